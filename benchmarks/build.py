@@ -9,8 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from publish.book import PUBLISH, Book
-from publish.execute import code_cells, read_page, stored_run
+from publish.model.book import PUBLISH, Book
+from publish.run.execute import code_cells, read_page, stored_run
 
 SECONDS, TENSORFLOW_SECONDS, MEGABYTES = 20, 45, 1500  # what a page may cost on Binder
 LABS_SECONDS = 120

@@ -17,14 +17,14 @@ def main() -> int:
         )
         sys.exit(message.format(*OLDEST, *NEWEST, *sys.version_info[:2]))
 
-    from publish import environment
+    from publish.cli import environment
 
     environment.prepare()
     if not environment.is_active():
         command = [str(environment.PYTHON), "-m", "publish", *sys.argv[1:]]
         return subprocess.run(command).returncode
 
-    from publish.commands import run
+    from publish.cli.commands import run
 
     return run(sys.argv[1:])
 

@@ -16,7 +16,7 @@ def rng():
 def site():
     """The folder of a build that is up to date with the sources."""
     from built import BOOK
-    from publish.build import build
+    from publish.cli.build import build
 
     build(BOOK)
     return BOOK.site

@@ -11,8 +11,8 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.util.logging import get_node_location
 
-from publish.book import Page, open_book
-from publish.execute import execute
+from publish.model.book import WEB, Page, open_book
+from publish.run.execute import execute
 from publish.site import (
     access,
     api,
@@ -51,9 +51,8 @@ def configure(app: Sphinx, config: Config) -> None:
         "tex": {"macros": book.mathjax_macros()},
         "chtml": {"matchFontHeight": False, "scale": 1.05},
     }
-    static = Path(__file__).with_name("static")
-    config.html_static_path.append(str(static))
-    config.html_favicon = str(static / "favicon.svg")
+    config.html_static_path.append(str(WEB / "static"))
+    config.html_favicon = str(WEB / "static/favicon.svg")
 
 
 def index_whole_books_only(app: Sphinx) -> None:

@@ -14,7 +14,7 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from publish.package import Entry, Module, Package, lineage
+from publish.model.package import Entry, Module, Package, lineage
 
 BOUNDS = "mathofml.bounds"
 HEADING = re.compile(r"^(\w[\w ]*)\n-{3,}$", re.M)

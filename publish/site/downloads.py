@@ -8,8 +8,8 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
-from publish.book import PDF, Book, Page, open_book
-from publish.execute import code_cells, read_page
+from publish.model.book import PDF, Book, Page, open_book
+from publish.run.execute import code_cells, read_page
 
 
 def is_runnable(book: Book, page: Page) -> bool:

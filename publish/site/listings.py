@@ -12,16 +12,20 @@ from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.osutil import relative_uri
 
-from publish import catalogue
-from publish.book import Page, open_book
+from publish.model import catalogue
+from publish.model.book import Page, open_book
 from publish.site.references import resolve
 
-HELPERS = ["tests/attack.py", "tests/worst_case.py"]
+HELPERS = ["tests/support/attack.py", "tests/support/worst_case.py"]
+
+
+def page_of(file: str) -> Page:
+    return Page(file.removesuffix(".py").replace("/support/", "/"))
 
 
 def address(docname: str, file: str) -> str:
     """The way from a page to the listing of a file."""
-    return relative_uri(Page(docname).html, Page(file.removesuffix(".py")).html)
+    return relative_uri(Page(docname).html, page_of(file).html)
 
 
 def link(url: str, text: str) -> str:
@@ -50,7 +54,7 @@ def collect(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
     labels = [result.label for result in catalogue.results(book)]
     helpers = [file for file in HELPERS if (book.root / file).is_file()]
     for file in [*helpers, *catalogue.theorem_test_files(book)]:
-        here = file.removesuffix(".py")
+        here = page_of(file).docname
         related = [link(app.builder.get_relative_uri(here, home), "all the results")]
         related += [link(address(here, f), f) for f in helpers if f != file]
         body = f"<h1>{escape(file)}</h1><p>See also {', '.join(related)}.</p>"

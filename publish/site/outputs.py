@@ -5,8 +5,8 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from publish.book import open_book
-from publish.execute import cache_file, code_cells, parse, stored_run
+from publish.model.book import open_book
+from publish.run.execute import cache_file, code_cells, parse, stored_run
 
 
 def read(text: str, root: str, preview: bool) -> NotebookNode:

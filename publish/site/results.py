@@ -9,9 +9,9 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from publish import catalogue
-from publish.book import Book, Page, open_book
-from publish.catalogue import Result
+from publish.model import catalogue
+from publish.model.book import Book, Page, open_book
+from publish.model.catalogue import Result
 from publish.site import arcs, listings
 from publish.site.references import reference, resolve
 

@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 
 from browser import CHROMIUM, DESK, FORMULAS, PHONE, chromium, faults_of, survey, tab_on
 from built import BOOK, RUNNABLE
-from publish import catalogue
-from publish.book import PDF, write
-from publish.serve import QuietHandler, start_server
-from publish.site.listings import HELPERS
+from publish.cli.serve import QuietHandler, start_server
+from publish.model import catalogue
+from publish.model.book import PDF, write
+from publish.site.listings import HELPERS, page_of
 
 pytestmark = pytest.mark.skipif(
     not CHROMIUM, reason="the browser tests need Chromium, which is not on PATH"
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(
 expect.set_options(timeout=30_000)
 
 FILES = [*HELPERS, *catalogue.theorem_test_files(BOOK)]
-LISTINGS = [file.removesuffix(".py") + ".html" for file in FILES]
+LISTINGS = [page_of(file).html for file in FILES]
 PAGES = [*(page.html for page in BOOK.pages), "search.html?q=lasso"]
 FIRST = RUNNABLE[0]
 SHORT = min(RUNNABLE, key=lambda page: len(BOOK.read(page.source)))  # quick to load

@@ -13,10 +13,10 @@ import pdfplumber
 import pytest
 
 from built import ROOT
-from publish.book import PDF, Book, digest
-from publish.errors import BuildError
-from publish.execute import parse, stored_run
-from publish.serve import copy_notebooks, start_server
+from publish.cli.serve import copy_notebooks, start_server
+from publish.model.book import PDF, Book, digest
+from publish.model.errors import BuildError
+from publish.run.execute import parse, stored_run
 from tiny_book import command, edit, publish
 
 

@@ -13,8 +13,8 @@ import nbformat
 import pytest
 
 from built import BOOK, ROOT, notebook
-from publish.book import Book
-from publish.install import first_cell
+from publish.model.book import Book
+from publish.notebooks.install import first_cell
 from tiny_book import commit_all
 
 pytestmark = pytest.mark.usefixtures("site")

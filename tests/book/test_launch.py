@@ -16,10 +16,10 @@ from hypothesis import strategies as st
 from packaging.requirements import Requirement
 
 from built import BOOK, ROOT, RUNNABLE, html, name
-from publish.book import Book
-from publish.errors import BuildError
-from publish.install import EXTRAS, extras_needed
-from publish.repository import BRANCH, Repository, locate
+from publish.model.book import Book
+from publish.model.errors import BuildError
+from publish.model.repository import BRANCH, Repository, locate
+from publish.notebooks.install import EXTRAS, extras_needed
 from tiny_book import commit_all, edit, git, publish
 
 SPELLINGS = [

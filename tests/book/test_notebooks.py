@@ -10,8 +10,8 @@ import pytest
 
 from built import BOOK, RUNNABLE, html, name, notebook, notebook_path
 from mathofml import exercises
-from publish.execute import code_cells, run
-from publish.install import EXTRAS
+from publish.notebooks.install import EXTRAS
+from publish.run.execute import code_cells, run
 
 pytestmark = pytest.mark.usefixtures("site")
 each_page = pytest.mark.parametrize("page", RUNNABLE, ids=name)

@@ -9,7 +9,7 @@ import pytest
 from pdfminer.pdftypes import resolve1
 
 from built import BOOK, html, name
-from publish.book import PDF
+from publish.model.book import PDF
 
 MARGIN = 2.6 / 2.54 * 72
 OVERHANG = 4  # points by which punctuation may hang into the margin

@@ -4,9 +4,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from built import BOOK, html
-from publish import catalogue
-from publish.book import Book, write
-from publish.errors import BuildError
+from publish.model import catalogue
+from publish.model.book import Book, write
+from publish.model.errors import BuildError
 from publish.site import arcs, listings
 
 PAGE = "book/results.html"
@@ -159,10 +159,10 @@ def test_every_test_is_listed_and_leads_back_to_its_result(site):
 def test_the_listings_are_whole_and_not_searched(site):
     index = (site / "searchindex.js").read_text(encoding="utf-8")
     for file in [*listings.HELPERS, *catalogue.theorem_test_files(BOOK)]:
-        page = site / file.replace(".py", ".html")
+        page = site / listings.page_of(file).html
         code = "".join(block.text for block in html(page).article.select("pre"))
         assert code.split() == BOOK.read(file).split()
-        assert f'"{file.removesuffix(".py")}"' not in index
+        assert f'"{listings.page_of(file).docname}"' not in index
         for link in html(page).article.select("a"):
             assert (page.parent / link["href"].partition("#")[0]).is_file()
 

@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 
 from built import BOOK, ROOT
 from mathofml import bounds
-from publish import catalogue
+from publish.model import catalogue
 
 TEXT = "\n".join(BOOK.read(page.source) for page in BOOK.pages)
 RESULTS = catalogue.results(BOOK)

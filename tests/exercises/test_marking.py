@@ -7,7 +7,7 @@ import pytest
 
 from mathofml import check, exercises
 from mathofml.exercises.marking import Report, mark
-from publish.execute import FAILED_CHECK
+from publish.run.execute import FAILED_CHECK
 
 
 def doubling(trial):

@@ -7,7 +7,7 @@ hold the text to the digits that the pinned versions print.
 import pytest
 
 from built import BOOK, RUNNABLE, name
-from publish.execute import code_cells, read_page, run
+from publish.run.execute import code_cells, read_page, run
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=name)

@@ -9,8 +9,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from publish.book import Book, write
-from publish.errors import BuildError
+from publish.model.book import Book, write
+from publish.model.errors import BuildError
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

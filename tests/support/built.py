@@ -6,10 +6,10 @@ from pathlib import Path
 import nbformat
 from bs4 import BeautifulSoup
 
-from publish.book import open_book
-from publish.execute import code_cells, read_page
+from publish.model.book import open_book
+from publish.run.execute import code_cells, read_page
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 BOOK = open_book(ROOT)
 RUNNABLE = [page for page in BOOK.pages if code_cells(read_page(BOOK, page))]
 

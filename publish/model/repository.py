@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from publish.errors import BuildError
+from publish.model.errors import BuildError
 
 BRANCH = "gh-pages"  # holds the built site, and so the notebooks
 ON_GITHUB = re.compile(

@@ -11,11 +11,12 @@ import typst
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 
-from publish.article import read_article
-from publish.book import PUBLISH, Book, Page, write
-from publish.errors import BuildError
-from publish.pandoc import convert
+from publish.model.book import Book, Page, write
+from publish.model.errors import BuildError
+from publish.readback.article import read_article
+from publish.readback.pandoc import convert
 
+WRITER = Path(__file__).with_name("print.lua")
 LINE_LENGTH = 88
 SENTENCE_END = re.compile(r"[.?!](?=\s|$)")
 
@@ -56,7 +57,7 @@ def typeset_page(book: Book, page: Page, site: Path) -> list[Block]:
     _add_repeats(article)
     tags = article.select(":scope > *")
     html = "".join(f'<div class="outer">{tag}</div>' for tag in tags)
-    markups = json.loads(convert(book, page, html, "print"))
+    markups = json.loads(convert(book, page, html, WRITER))
     return [Block(tag, markup) for tag, markup in zip(tags, markups, strict=True)]
 
 
@@ -100,7 +101,7 @@ def write_document(
 ) -> None:
     """Set the markup with typst/<template>.typ, which reads the inputs by name."""
     folder = site.parent / "typst" / target.stem
-    shutil.copytree(PUBLISH / "typst", folder, dirs_exist_ok=True)
+    shutil.copytree(Path(__file__).with_name("typst"), folder, dirs_exist_ok=True)
     write(folder / "body.typ", "\n\n".join(['#import "blocks.typ": *', *body]))
     compiler = typst.Compiler(
         str(folder / f"{template}.typ"),

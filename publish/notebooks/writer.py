@@ -7,13 +7,14 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from publish.article import read_article
-from publish.book import Book, Page, write
-from publish.errors import BuildError
-from publish.execute import code_cells, read_page, stored_run
-from publish.install import first_cell
-from publish.pandoc import convert
+from publish.model.book import Book, Page, write
+from publish.model.errors import BuildError
+from publish.notebooks.install import first_cell
+from publish.readback.article import read_article
+from publish.readback.pandoc import convert
+from publish.run.execute import code_cells, read_page, stored_run
 
+WRITER = Path(__file__).with_name("notebook.lua")
 METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
@@ -34,7 +35,7 @@ def write_notebooks(book: Book, page: Page, site: Path) -> None:
     # Until the site has an address, links lead to it from where the notebook lies.
     root = book.address or "../"
     layout = json.loads(
-        convert(book, page, html, "notebook", site=root, depth=str(page.depth))
+        convert(book, page, html, WRITER, site=root, depth=str(page.depth))
     )
     placed = [entry["source"].strip() for entry in layout if entry["kind"] == "code"]
     if placed != [cell.source.strip() for cell in shown]:

@@ -22,8 +22,8 @@ from urllib.parse import unquote, urlsplit
 from bs4 import BeautifulSoup, Tag
 from bs4.filter import SoupStrainer
 
-from publish.book import Page
-from publish.errors import BuildError
+from publish.model.book import Page
+from publish.model.errors import BuildError
 
 INLINE = {"a", "br", "code", "em", "span", "strong", "sub", "sup"}
 BLOCK = {"blockquote", "div", "li", "ol", "p", "pre", "ul"}

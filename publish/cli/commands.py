@@ -5,10 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from publish.book import PUBLISH, Book, open_book
-from publish.build import build, preview
-from publish.errors import BuildError
-from publish.serve import lab, serve
+from publish.cli.build import build, preview
+from publish.cli.serve import lab, serve
+from publish.model.book import PUBLISH, Book, open_book
+from publish.model.errors import BuildError
 
 HELP = {
     "book": "run the pages; write the site, the PDF and the notebooks",
@@ -57,7 +57,7 @@ def run(argv: list[str]) -> int:
                 build(book)
                 tool(book, "pytest")
             case "mutate":
-                script = [sys.executable, "-O", "tests/mutate.py"]
+                script = [sys.executable, "-O", "tests/support/mutate.py"]
                 names = arguments.bounds.replace(",", " ").split()
                 return subprocess.run([*script, *names], cwd=book.root).returncode
             case "serve":

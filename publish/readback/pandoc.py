@@ -4,21 +4,24 @@ import hashlib
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import pypandoc
 
-from publish.book import PUBLISH, Book, Page, digest, write
-from publish.errors import BuildError
+from publish.model.book import Book, Page, digest, write
+from publish.model.errors import BuildError
 
-FILTERS = PUBLISH / "filters"
+FORMULAS = Path(__file__).with_name("formulas.lua")
 
 
-def convert(book: Book, page: Page, html: str, writer: str, **settings: str) -> str:
-    """The output of filters/<writer>.lua, which reads the settings as variables."""
+def convert(book: Book, page: Page, html: str, writer: Path, **settings: str) -> str:
+    """The output of a Lua writer, which reads the settings as variables."""
     variables = {"macros": book.read(book.macros), "page": page.source, **settings}
-    inputs = json.dumps([html, variables, digest([FILTERS]), pypandoc.__version__])
+    inputs = json.dumps(
+        [html, variables, digest([FORMULAS, writer]), pypandoc.__version__]
+    )
     key = hashlib.sha256(inputs.encode()).hexdigest() + "\n"
-    kept = book.build / "converted" / f"{page.name}.{writer}"
+    kept = book.build / "converted" / f"{page.name}.{writer.stem}"
     if kept.is_file() and (text := book.read(kept)).endswith(key):
         return text.removesuffix(key)
     output = _run(page, html, writer, variables)
@@ -26,19 +29,19 @@ def convert(book: Book, page: Page, html: str, writer: str, **settings: str) -> 
     return output
 
 
-def _run(page: Page, html: str, writer: str, variables: dict[str, str]) -> str:
+def _run(page: Page, html: str, writer: Path, variables: dict[str, str]) -> str:
     result = subprocess.run(
         [
             pypandoc.get_pandoc_path(),
             "--from=html+tex_math_single_backslash",
-            "--lua-filter=formulas.lua",
-            f"--to={writer}.lua",
+            f"--lua-filter={FORMULAS}",
+            f"--to={writer.name}",
             "--fail-if-warnings",
         ],
         input=html,
         capture_output=True,
         encoding="utf-8",
-        cwd=FILTERS,
+        cwd=writer.parent,
         env=os.environ | {f"BOOK_{key.upper()}": v for key, v in variables.items()},
     )
     if result.returncode:

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
-from publish.book import Book, Page
-from publish.errors import BuildError
+from publish.model.book import Book, Page
+from publish.model.errors import BuildError
 
 BOUNDS, TESTS = "code/mathofml/bounds", "tests/theorems"
 BLOCK = re.compile(

@@ -163,7 +163,7 @@ class Subject:
 
 def subjects():
     """One or more for every public function, with no laws if no file gives it any."""
-    files = sorted((Path(__file__).parent / "package/laws").glob("*.py"))
+    files = sorted((Path(__file__).parents[1] / "package/laws").glob("*.py"))
     listed = [s for file in files for s in runpy.run_path(str(file))["SUBJECTS"]]
     missing = set(public_functions().values()) - {s.function for s in listed}
     return listed + [Subject(function) for function in sorted(missing, key=full_name)]

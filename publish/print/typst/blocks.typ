@@ -1,4 +1,4 @@
-// How each kind of block looks in print. filters/print.lua calls these by name.
+// How each kind of block looks in print. ../print.lua calls these by name.
 
 #let blue = rgb("#0b5a8f")
 #let green = rgb("#1c6b4f")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from publish.book import Book, Chapter, Page
-from publish.typeset import Block, Typeset, write_document
+from publish.model.book import Book, Chapter, Page
+from publish.print.typeset import Block, Typeset, write_document
 
 RESULTS = {"theorem", "lemma", "proposition", "corollary"}
 

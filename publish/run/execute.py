@@ -23,8 +23,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from publish.book import Book, Page, write
-from publish.errors import BuildError
+from publish.model.book import Book, Page, write
+from publish.model.errors import BuildError
 
 KERNEL_ARGUMENTS = [
     "--InlineBackend.figure_formats=svg",

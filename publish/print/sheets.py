@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from publish.book import Book, Chapter
-from publish.typeset import Block, Typeset, write_document
+from publish.model.book import Book, Chapter
+from publish.print.typeset import Block, Typeset, write_document
 
 
 def write_sheets(book: Book, chapter: Chapter, pages: Typeset, site: Path) -> None:

@@ -12,10 +12,11 @@ from typing import Any
 
 import yaml
 
-from publish.errors import BuildError
-from publish.repository import Repository, open_repository
+from publish.model.errors import BuildError
+from publish.model.repository import Repository, open_repository
 
-PUBLISH = Path(__file__).resolve().parent
+PUBLISH = Path(__file__).resolve().parents[1]
+WEB = PUBLISH.with_name("web")
 PDF = "downloads/mathematics-of-machine-learning.pdf"
 
 
@@ -148,13 +149,13 @@ class Book:
     def code_digest(self) -> str:
         """Changes whenever a cell could give another output from the same source."""
         code = [self.root / "code" / "mathofml", self.root / "requirements.txt"]
-        return digest([*code, PUBLISH / "execute.py"])
+        return digest([*code, PUBLISH / "run"])
 
     @cached_property
     def full_digest(self) -> str:
         """Changes whenever any output could."""
-        names = "book", "_config.yml", "_toc.yml", "tests/theorems", "tests/attack.py"
-        sources = digest([*(self.root / name for name in names), PUBLISH])
+        names = "book", "_config.yml", "_toc.yml", "tests/theorems", "tests/support"
+        sources = digest([*(self.root / name for name in names), PUBLISH, WEB])
         return f"{self.code_digest} {sources} {self.repository}"
 
     def mathjax_macros(self) -> dict[str, list[str | int]]:

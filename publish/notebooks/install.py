@@ -5,7 +5,7 @@ import json
 import platform
 from pathlib import Path
 
-from publish.book import Book, write
+from publish.model.book import Book, write
 
 # The package's extras, by the module that each supplies.
 EXTRAS = {

@@ -23,7 +23,7 @@ from _pytest.runner import runtestprotocol
 from attack import Refuted
 from mathofml import bounds
 
-THEOREMS = Path(__file__).parent / "theorems"
+THEOREMS = Path(__file__).parents[1] / "theorems"
 RECORD = THEOREMS / "closeness.json"
 SHARES = [*(1 / 10**k for k in range(8, 2, -1)), *(k / 100 for k in range(1, 100))]
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from publish.book import PDF, Book, Chapter, Page, digest, write
-from publish.errors import BuildError
+from publish.model.book import PDF, Book, Chapter, Page, digest, write
+from publish.model.errors import BuildError
 
 REDIRECT = """<!doctype html>
 <html lang="en"><title>Redirecting</title>
@@ -63,9 +63,9 @@ def build(book: Book) -> None:
 
 def _rebuild(book: Book) -> None:
     # Imported here, since loading them takes longer than a build with nothing to do.
-    from publish.execute import execute, forget_old_runs
-    from publish.install import write_binder
-    from publish.notebooks import write_notebooks
+    from publish.notebooks.install import write_binder
+    from publish.notebooks.writer import write_notebooks
+    from publish.run.execute import execute, forget_old_runs
 
     execute(book, book.pages)
     staging = book.build / "staging"
@@ -88,10 +88,10 @@ def _rebuild(book: Book) -> None:
 
 
 def _print(book: Book, site: Path) -> None:
-    from publish.pdf import write_pdf
-    from publish.sheets import write_sheets
-    from publish.slides import write_slides
-    from publish.typeset import typeset_page
+    from publish.print.pdf import write_pdf
+    from publish.print.sheets import write_sheets
+    from publish.print.slides import write_slides
+    from publish.print.typeset import typeset_page
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         blocks = pool.map(lambda page: typeset_page(book, page, site), book.printed)
@@ -106,11 +106,11 @@ def _print(book: Book, site: Path) -> None:
 
 def preview(book: Book, page: Page) -> None:
     """Run one page and write its outputs, beside the book's and without the rest."""
-    from publish.execute import execute
-    from publish.notebooks import write_notebooks
-    from publish.pdf import write_pdf
-    from publish.slides import write_slides
-    from publish.typeset import typeset_page
+    from publish.notebooks.writer import write_notebooks
+    from publish.print.pdf import write_pdf
+    from publish.print.slides import write_slides
+    from publish.print.typeset import typeset_page
+    from publish.run.execute import execute
 
     execute(book, [page], force=True)
     folder = book.build / "preview" / page.name

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from publish.book import Book
-from publish.typeset import REPEATS, Typeset, write_document
+from publish.model.book import Book
+from publish.print.typeset import REPEATS, Typeset, write_document
 
 
 def write_pdf(book: Book, pages: Typeset, site: Path, target: Path) -> None:

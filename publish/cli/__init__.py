@@ -1,0 +1,1 @@
+"""The commands, the environment that they run in, serving and watching."""

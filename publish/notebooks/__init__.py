@@ -1,0 +1,1 @@
+"""The pages as Jupyter notebooks."""

@@ -1,0 +1,1 @@
+"""The book, its sheets and its slides as PDFs."""

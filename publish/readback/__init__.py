@@ -1,0 +1,1 @@
+"""The resolved pages of the site as blocks, for the other outputs."""

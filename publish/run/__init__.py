@@ -1,0 +1,1 @@
+"""Executing the pages' cells, and keeping their outputs."""
