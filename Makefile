@@ -1,21 +1,22 @@
 # The work is done by `python -m publish`, which also runs where there is no make.
-PYTHON ?= python3
+# It uses .venv if there is one, unless PYTHON names another interpreter.
+PUBLISH = "$(or $(PYTHON),python3)" -m publish $(if $(PYTHON),--this-python)
 PORT ?= 8000
 export BOUNDS PAGE PORT
 
 .PHONY: book test bench page mutate serve lab lock
 
 book test bench:
-	@"$(PYTHON)" -m publish $@
+	@$(PUBLISH) $@
 
 page:
-	@"$(PYTHON)" -m publish page "$$PAGE"
+	@$(PUBLISH) page "$$PAGE"
 
 mutate:
-	@"$(PYTHON)" -m publish mutate "$$BOUNDS"
+	@$(PUBLISH) mutate "$$BOUNDS"
 
 serve lab:
-	@"$(PYTHON)" -m publish $@ --port "$$PORT"
+	@$(PUBLISH) $@ --port "$$PORT"
 
 # Needs uv. Keeps the present pins where it can.
 lock:

@@ -43,7 +43,6 @@ sphinx:
       - sphinx-mathjax-offline
       - publish.site
     html_copy_source: false
-    include_patterns: ["book/**"]  # keeps Sphinx out of .venv
     language: en
     project: Mathematics of Machine Learning
     bibtex_default_style: surname_first

@@ -1,32 +1,26 @@
-"""python -m publish: check the Python version, set up .venv, and run a command in it.
+"""python -m publish: read the command, set up .venv, and run the command in it.
 
-This file must parse on any Python 3, so that an old one gets the message below.
+Until then it uses only the standard library of Python 3.7, so that an old Python can
+start the one in .venv, or say what is needed.
 """
 
 import subprocess
 import sys
 
-OLDEST, NEWEST = (3, 11), (3, 13)  # the versions for which every pin has a wheel
+from publish.cli import environment
+from publish.cli.arguments import parser
 
 
 def main() -> int:
-    if not OLDEST <= sys.version_info[:2] <= NEWEST:
-        message = (
-            "error: the book needs Python {}.{} to {}.{}, and this is {}.{}. "
-            "Install one and name it, as in: make book PYTHON=python3.12"
-        )
-        sys.exit(message.format(*OLDEST, *NEWEST, *sys.version_info[:2]))
-
-    from publish.cli import environment
-
-    environment.prepare()
+    arguments = parser().parse_args()
+    environment.prepare(arguments.this_python)
     if not environment.is_active():
         command = [str(environment.PYTHON), "-m", "publish", *sys.argv[1:]]
         return subprocess.run(command).returncode
 
     from publish.cli.commands import run
 
-    return run(sys.argv[1:])
+    return run(arguments)
 
 
 if __name__ == "__main__":

@@ -3,36 +3,12 @@
 import argparse
 import subprocess
 import sys
-from pathlib import Path
 
 from publish.cli.build import build, preview
-from publish.cli.serve import lab, serve
-from publish.model.book import PUBLISH, Book, open_book
+from publish.cli.lab import lab
+from publish.cli.serve import serve
+from publish.model.book import Book
 from publish.model.errors import BuildError
-
-HELP = {
-    "book": "run the pages; write the site, the PDF and the notebooks",
-    "page": "run one page, and write a preview of it",
-    "test": "run ruff, mypy, the build and pytest",
-    "mutate": "make each bound too strong, and report which theorem tests notice",
-    "serve": "build the site and serve it on this computer",
-    "lab": "build the notebooks and open copies of them in JupyterLab",
-    "bench": "time the solvers beside their peers, each page, and the build",
-}
-
-
-def parser() -> argparse.ArgumentParser:
-    result = argparse.ArgumentParser(prog="python -m publish")
-    result.add_argument(
-        "--root", type=Path, default=PUBLISH.parent, help="the folder of _config.yml"
-    )
-    commands = result.add_subparsers(dest="command", required=True)
-    each = {name: commands.add_parser(name, help=text) for name, text in HELP.items()}
-    each["page"].add_argument("page", help="such as book/01-introduction/lab.md")
-    each["mutate"].add_argument("bounds", nargs="?", default="", help="default: all")
-    for name in ("serve", "lab"):
-        each[name].add_argument("--port", type=int, default=8000)
-    return result
 
 
 def tool(book: Book, *command: str) -> None:
@@ -41,9 +17,8 @@ def tool(book: Book, *command: str) -> None:
         raise BuildError(f"{command[0]} failed")
 
 
-def run(argv: list[str]) -> int:
-    arguments = parser().parse_args(argv)
-    book = open_book(arguments.root.resolve())
+def run(arguments: argparse.Namespace) -> int:
+    book = Book(arguments.root.resolve())
     try:
         match arguments.command:
             case "book":
@@ -61,7 +36,6 @@ def run(argv: list[str]) -> int:
                 names = arguments.bounds.replace(",", " ").split()
                 return subprocess.run([*script, *names], cwd=book.root).returncode
             case "serve":
-                build(book)
                 serve(book, arguments.port)
             case "lab":
                 build(book)

@@ -1,56 +1,88 @@
-"""Serve the built site on this computer, and open the notebooks in JupyterLab."""
+"""Serve the book, and build it again whenever a source is saved.
 
-import os
+The open page comes first, then the rest of the site, and then the downloads. A save
+interrupts any of these.
+"""
+
 import subprocess
 import sys
-import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
 
-from publish.model.book import Book, write
-from publish.model.errors import BuildError
+from publish.cli.server import LiveHandler, Status, start_server
+from publish.cli.worker import Worker
+from publish.model.book import Book
+from publish.model.files import PUBLISH, SOURCES, STATIC, listing
 
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
+PAUSE = 0.1  # seconds between looks at the files
 
 
-def start_server(folder: Path, port: int) -> ThreadingHTTPServer:
-    handler = partial(QuietHandler, directory=str(folder))
-    try:
-        server = ThreadingHTTPServer(("127.0.0.1", port), handler)
-    except (OSError, OverflowError) as error:
-        raise BuildError(f"cannot use port {port} ({error}): set PORT") from None
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    print(f"Serving the book at http://127.0.0.1:{server.server_port}/", flush=True)
-    return server
+def snapshot(home: Path) -> dict[Path, tuple[int, ...]]:
+    found: dict[Path, tuple[int, ...]] = {}
+    for files in (listing(home, SOURCES), listing(PUBLISH), listing(STATIC)):
+        for file in files.values():
+            with suppress(FileNotFoundError):
+                state = file.stat()
+                found[file] = state.st_mtime_ns, state.st_size, state.st_ino
+    return found
+
+
+def settled(home: Path) -> Callable[[], bool]:
+    """Wait until a save is complete. The function says if there has been another."""
+    before, seen = None, snapshot(home)
+    while seen != before:
+        time.sleep(PAUSE / 2)
+        before, seen = seen, snapshot(home)
+    return lambda: snapshot(home) != seen
+
+
+def finish(home: Path, overtaken: Callable[[], bool]) -> str | None:
+    """Write the other outputs, in a process that can be stopped at once."""
+    command = [sys.executable, "-X", "utf8", "-m", "publish", "--root", home, "book"]
+    with subprocess.Popen(
+        list(map(str, command)),
+        cwd=PUBLISH.parent,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+    ) as process:
+        try:
+            while not overtaken():
+                with suppress(subprocess.TimeoutExpired):
+                    _, text = process.communicate(timeout=PAUSE)
+                    text = text.strip().removeprefix("error: ") or "the build stopped"
+                    return text if process.returncode else ""
+        finally:
+            process.terminate()
+    return None
 
 
 def serve(book: Book, port: int) -> None:
-    start_server(book.site, port)
-    print("Press Ctrl+C to stop.", flush=True)
-    threading.Event().wait()
+    status = Status()
+    handler = partial(LiveHandler, status=status, built=book.site)
+    start_server(book.draft, port, handler)
+    print("Watching the sources. Press Ctrl+C to stop.", flush=True)
+    worker = Worker(book.home)
 
+    def shown() -> None:
+        status.error = ""
 
-def copy_notebooks(book: Book, site_url: str) -> Path:
-    """Give the reader copies that no build will overwrite, with links to `site_url`."""
-    folder = book.root / "my-notebooks"
-    for notebook in (book.site / "notebooks").glob("*.ipynb"):
-        if not (folder / notebook.name).exists():
-            text = book.read(notebook).replace("](../", f"]({site_url}")
-            write(folder / notebook.name, text)
-    return folder
-
-
-def lab(book: Book, port: int) -> None:
-    server = start_server(book.site, port)
-    folder = copy_notebooks(book, f"http://127.0.0.1:{server.server_port}/")
-    print(f"Your notebooks are in {folder}. Delete one to get it afresh.", flush=True)
-    environment = os.environ | {"PYTHONPATH": str(book.root / "code")}
-    if subprocess.run(
-        [sys.executable, "-m", "jupyterlab"], cwd=folder, env=environment
-    ).returncode:
-        raise BuildError("JupyterLab stopped, for the reason above")
+    try:
+        while True:
+            status.finished.clear()
+            overtaken = settled(book.home)
+            if (error := worker.update(status.watched, overtaken, shown)) == "":
+                print("The site is up to date.", flush=True)
+                error = finish(book.home, overtaken)
+            if error is not None:
+                status.error = error
+                status.finished.set()
+                text = f"error: {error}" if error else "The downloads are up to date."
+                print(text, file=sys.stderr if error else sys.stdout, flush=True)
+                while not overtaken():
+                    time.sleep(PAUSE)
+    finally:
+        worker.stop()

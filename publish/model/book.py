@@ -1,22 +1,25 @@
 """A book on disk: its settings, its pages in reading order, and where outputs go."""
 
-import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import yaml
+from filelock import FileLock, Timeout
 
-from publish.model.errors import BuildError
+from publish.model.errors import BuildError, Fault
+from publish.model.files import SOURCES, STATIC, copy_sources, digest, key
+from publish.model.outline import Item, Outline
 from publish.model.repository import Repository, open_repository
+from publish.model.store import Store, tools
 
-PUBLISH = Path(__file__).resolve().parents[1]
-WEB = PUBLISH.with_name("web")
+MACROS = "book/macros.tex"
 PDF = "downloads/mathematics-of-machine-learning.pdf"
 
 
@@ -69,36 +72,87 @@ class Chapter:
         return f"downloads/slides/{self.name}-slides.pdf"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Book:
     """The folder that holds _config.yml. Each file is read once for each instance."""
 
     root: Path
+    original: Path | None = None  # the author's folder, if `root` is a copy of it
+    previewed: Page | None = None  # the one page to build, if not all
+
+    @property
+    def home(self) -> Path:
+        return self.original or self.root
 
     @property
     def build(self) -> Path:
-        return self.root / "_build"
+        return self.home / "_build"
 
     @property
     def site(self) -> Path:
         return self.build / "html"
 
     @property
-    def macros(self) -> Path:
-        return self.root / "book" / "macros.tex"
+    def draft(self) -> Path:
+        """The site as Sphinx last wrote it, beside what Sphinx keeps."""
+        return self.build / ("draft-of-a-page" if self.previewed else "draft") / "html"
+
+    @property
+    def staging(self) -> Path:
+        """For files that are on their way. Each finished build empties it."""
+        return self.build / "staging"
+
+    @cached_property
+    def store(self) -> Store:
+        return Store(self.build / "store")
+
+    @contextmanager
+    def frozen(self, previewed: Page | None = None) -> Iterator["Book"]:
+        """The sources as they are now, which no save and no other build can change."""
+        self.build.mkdir(exist_ok=True)
+        lock = FileLock(self.build / "lock")
+        try:
+            lock.acquire(timeout=1)
+        except Timeout:
+            print("Waiting for another build to finish", flush=True)
+            lock.acquire()
+        copy = self.build / "source"
+        try:
+            copy_sources(self.home, copy)
+            yield Book(copy, self.home, previewed)
+        except BuildError as error:
+            raise BuildError(str(error).replace(f"{copy}{os.sep}", "")) from None
+        finally:
+            lock.release()
 
     def read(self, name: str | Path) -> str:
-        return (self.root / name).read_text(encoding="utf-8-sig")
+        try:
+            return (self.root / name).read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise BuildError(
+                Fault(str(name), line, "save this file as UTF-8")
+            ) from None
+        except FileNotFoundError:
+            raise BuildError(f"{name} is missing from {self.home}") from None
+
+    def _settings(self, name: str) -> Any:
+        try:
+            return yaml.safe_load(self.read(name))
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            message = f"this is not valid YAML: {error.problem}"
+            raise BuildError(Fault(name, line, message)) from None
 
     @cached_property
     def config(self) -> dict[str, Any]:
-        return yaml.safe_load(self.read("_config.yml"))
+        return self._settings("_config.yml")
 
     @cached_property
     def repository(self) -> Repository | None:
         """The variable overrides the setting, so that a workflow can fill it in."""
         address = os.environ.get("BOOK_REPOSITORY") or self.config["repository"]["url"]
-        return open_repository(address, self.root) if address else None
+        return open_repository(address, self.home) if address else None
 
     @cached_property
     def address(self) -> str:
@@ -109,20 +163,78 @@ class Book:
 
     @cached_property
     def pages(self) -> list[Page]:
-        def walk(entries: list[Any], depth: int, part: Any) -> Iterator[Page]:
-            caption, numbered = part.get("caption", ""), "numbered" in part
-            for entry in entries:
-                yield Page(entry["file"], depth, caption, numbered)
-                yield from walk(entry.get("sections", []), depth + 1, part)
+        toc, text = self._settings("_toc.yml"), self.read("_toc.yml")
+        pages: list[Page] = []
 
-        toc = yaml.safe_load(self.read("_toc.yml"))
-        pages = [Page(toc["root"])]
-        for part in toc["parts"]:
-            pages += walk(part["chapters"], 0, part)
-        for page in pages:
-            if not (self.root / page.source).is_file():
-                raise BuildError(f"_toc.yml lists {page.source}, which does not exist")
+        def fault(clue: object, message: str) -> BuildError:
+            words = re.findall(r"[\w/.-]+", str(clue))[:2] or [""]
+            places = list(re.finditer(rf"{re.escape(words[-1])}(?![\w/-])", text))
+            line = text.count("\n", 0, places[-1].start()) + 1 if places else 1
+            return BuildError(Fault("_toc.yml", line, message))
+
+        def add(entry: object, depth: int, part: dict[str, Any]) -> None:
+            match entry:
+                case {"file": str(name), **rest} if isinstance(
+                    sections := rest.get("sections", []), list
+                ):
+                    page = Page(
+                        name.removesuffix(".md"),
+                        depth,
+                        part.get("caption", ""),
+                        bool(part.get("numbered")),
+                    )
+                case _:
+                    raise fault(entry, "a page is listed as `- file: book/NAME`")
+            if not name.startswith("book/") or not (self.root / page.source).is_file():
+                raise fault(name, f"{page.source} is not a file under book/")
+            if page.name in [other.name for other in pages]:
+                raise fault(name, f"{page.source} is listed twice")
+            pages.append(page)
+            for section in sections:
+                add(section, depth + 1, part)
+
+        match toc:
+            case {"root": root, "parts": [*parts]}:
+                add({"file": root}, 0, {})
+            case _:
+                raise fault("root", "the contents need a `root` and a list of `parts`")
+        for part in parts:
+            if not isinstance(part, dict) or not isinstance(part.get("chapters"), list):
+                raise fault(part, "a part needs a list of `chapters`")
+            for entry in part["chapters"]:
+                add(entry, 0, part)
         return pages
+
+    @property
+    def wanted(self) -> list[Page]:
+        """The pages that this build runs, checks and writes."""
+        return [self.previewed] if self.previewed else self.pages
+
+    @cached_property
+    def outlines(self) -> dict[Page, Outline]:
+        return {page: self._outline(page) for page in self.pages}
+
+    def _outline(self, page: Page) -> Outline:
+        from publish.model.markup import scan  # slow to load, and often not needed
+
+        try:
+            text = self.read(page.source)
+        except BuildError as error:
+            return Outline("", faults=[error.args[0][1:]])
+        return self.store.get("outline", [text], lambda: scan(text))
+
+    @cached_property
+    def labels(self) -> dict[str, list[tuple[Page, Item]]]:
+        """Everywhere that each label is set."""
+        found: dict[str, list[tuple[Page, Item]]] = {}
+        for page, outline in self.outlines.items():
+            for label in outline.labels:
+                found.setdefault(label.text, []).append((page, label))
+        return found
+
+    def fault(self, page: Page, clue: str, message: str) -> Fault:
+        """A fault that a late stage knows by a label, a formula or some words."""
+        return Fault(page.source, self.outlines[page].locate(clue), message)
 
     @property
     def printed(self) -> list[Page]:
@@ -135,6 +247,9 @@ class Book:
         spans = pairwise([*starts, len(pages)])
         return [Chapter(tuple(pages[start:end])) for start, end in spans]
 
+    def page(self, docname: str) -> Page:
+        return next(page for page in self.pages if page.docname == docname)
+
     def find(self, text: str) -> Page:
         """The page that a path such as book/01-introduction/lab.md refers to."""
         path = (self.root / text.strip().replace("\\", "/")).resolve()
@@ -146,41 +261,12 @@ class Book:
         raise BuildError(f"{text!r} is not a page. The pages are:\n  {known}")
 
     @cached_property
-    def code_digest(self) -> str:
-        """Changes whenever a cell could give another output from the same source."""
-        code = [self.root / "code" / "mathofml", self.root / "requirements.txt"]
-        return digest([*code, PUBLISH / "run"])
-
-    @cached_property
     def full_digest(self) -> str:
         """Changes whenever any output could."""
-        names = "book", "_config.yml", "_toc.yml", "tests/theorems", "tests/support"
-        sources = digest([*(self.root / name for name in names), PUBLISH, WEB])
-        return f"{self.code_digest} {sources} {self.repository}"
+        sources = digest(self.root, SOURCES)
+        return key(sources, digest(STATIC), tools(), self.repository)
 
     def mathjax_macros(self) -> dict[str, list[str | int]]:
         pattern = r"^\\newcommand\{\\(\w+)\}(?:\[(\d)\])?\{(.*)\}$"
-        found = re.findall(pattern, self.read(self.macros), re.MULTILINE)
+        found = re.findall(pattern, self.read(MACROS), re.MULTILINE)
         return {name: [body, int(count or 0)] for name, count, body in found}
-
-
-@cache
-def open_book(root: Path) -> Book:
-    """One instance for all stages of a build, so that they agree on its digests."""
-    return Book(root)
-
-
-def digest(paths: Iterable[Path]) -> str:
-    """A hash of the names and contents of these files, and of all in these folders."""
-    result = hashlib.sha256()
-    for path in paths:
-        for file in sorted([path, *path.rglob("*")]):
-            if file.is_file() and "__pycache__" not in file.parts:
-                result.update(file.relative_to(path.parent).as_posix().encode())
-                result.update(hashlib.sha256(file.read_bytes()).digest())
-    return result.hexdigest()
-
-
-def write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8", newline="\n")

@@ -5,36 +5,30 @@ All of it is read from the sources, so none of it needs a build.
 
 import ast
 import json
-import re
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass
-from graphlib import CycleError, TopologicalSorter
+from dataclasses import dataclass, field
+from graphlib import TopologicalSorter
 
 from publish.model.book import Book, Page
-from publish.model.errors import BuildError
+from publish.model.errors import BuildError, Fault
+from publish.model.outline import Directive, Item
 
 BOUNDS, TESTS = "code/mathofml/bounds", "tests/theorems"
-BLOCK = re.compile(
-    r"^(?P<fence>:{3,}|`{3,})"
-    r"\{prf:(?P<kind>theorem|lemma|proposition|corollary|proof)\}(?P<title>[^\n]*)\n"
-    r"(?P<body>.*?)^(?P=fence) *$",
-    re.MULTILINE | re.DOTALL,
-)
-LABEL = re.compile(r"^:label: *(\S+)", re.MULTILINE)
-EQUATION = re.compile(r"\$\$ *\(([\w-]+)\) *$", re.MULTILINE)
-REFERENCE = re.compile(r"\{(?:prf:ref|eq)\}`(?:[^`<]*<)?([\w-]+)>?`")
+RESULTS = ["prf:theorem", "prf:lemma", "prf:proposition", "prf:corollary"]
 
 
 @dataclass
 class Result:
-    """A theorem, lemma, proposition or corollary. Its texts are in MyST."""
+    """A theorem, lemma, proposition or corollary."""
 
     label: str  # empty if it has none
-    title: str
+    title: str  # in MyST
     page: Page
-    statement: str
-    proof: str = ""
+    line: int
+    proved: bool = False
+    equations: list[str] = field(default_factory=list)  # in its statement or its proof
+    cited: list[str] = field(default_factory=list)  # the labels that its proof cites
 
     @property
     def quoted(self) -> bool:
@@ -52,17 +46,24 @@ class Attack:
 def results(book: Book) -> list[Result]:
     """In reading order. A proof belongs to the last result before it on its page."""
     found: list[Result] = []
-    for page in book.pages:
-        for block in BLOCK.finditer(book.read(page.source)):
-            title, body = block["title"].strip(), block["body"]
-            if block["kind"] != "proof":
-                label = LABEL.search(body)
-                found.append(Result(label[1] if label else "", title, page, body))
+    for page, outline in book.outlines.items():
+        for block in outline.named(*RESULTS, "prf:proof"):
+            if block.name in RESULTS:
+                found.append(Result(block.label, block.argument, page, block.line))
             elif found and found[-1].page == page:
-                found[-1].proof += body
+                found[-1].proved = True
+                found[-1].cited += _within(block, outline.roles, "prf:ref", "eq")
+            elif page in book.wanted:
+                message = "this proof comes before any result on its page"
+                raise BuildError(Fault(page.source, block.line, message))
             else:
-                raise BuildError(f"{page.source}: a proof comes before any result")
+                continue
+            found[-1].equations += _within(block, outline.labels, "eq")
     return found
+
+
+def _within(block: Directive, items: list[Item], *kinds: str) -> list[str]:
+    return [i.text for i in items if i.kind in kinds and i.line in block.lines]
 
 
 def uses(found: list[Result]) -> dict[str, list[str]]:
@@ -70,25 +71,17 @@ def uses(found: list[Result]) -> dict[str, list[str]]:
 
     To cite an equation is to cite the result in whose statement or proof it stands.
     """
-    owner = {
-        target: result.label
-        for result in found
-        for target in [result.label, *EQUATION.findall(result.statement + result.proof)]
-    }
+    owner = {name: r.label for r in found for name in [r.label, *r.equations] if name}
     used = {}
     for result in found:
-        cited = set(map(owner.get, REFERENCE.findall(result.proof))) - {result.label}
+        cited = set(map(owner.get, result.cited)) - {result.label}
         used[result.label] = [other.label for other in found if other.label in cited]
     return used
 
 
 def foundations(used: dict[str, list[str]]) -> dict[str, set[str]]:
     """For each label, all that it rests on, directly or through other results."""
-    try:
-        order = list(TopologicalSorter(used).static_order())
-    except CycleError as error:
-        cycle = " is used by ".join(error.args[1])
-        raise BuildError(f"the proofs go round in a circle: {cycle}") from None
+    order = TopologicalSorter(used).static_order()
     below: dict[str, set[str]] = {}
     for label in order:
         below[label] = set(used[label]).union(*(below[u] for u in used[label]))
@@ -115,20 +108,28 @@ def functions(source: str) -> Iterator[ast.FunctionDef]:
     return (n for n in ast.parse(source).body if isinstance(n, ast.FunctionDef))
 
 
-def declared(function: ast.FunctionDef, decorator: str) -> Iterator[str]:
-    """The labels that are passed to a function's decorator of this name."""
-    for call in function.decorator_list:
-        if isinstance(call, ast.Call) and ast.unparse(call.func) == decorator:
-            yield from map(ast.literal_eval, call.args)
+def declarations(book: Book, file: str, decorator: str) -> list[tuple[str, str]]:
+    """Each function with this decorator, with each label that is passed to it."""
+    text = book.read(file)
+
+    def find() -> list[tuple[str, str]]:
+        return [
+            (function.name, ast.literal_eval(label))
+            for function in functions(text)
+            for call in function.decorator_list
+            if isinstance(call, ast.Call) and ast.unparse(call.func) == decorator
+            for label in call.args
+        ]
+
+    return book.store.get("declarations", [text, decorator], find)
 
 
 def attacks(book: Book) -> dict[str, list[Attack]]:
     """For each label in a `pytest.mark.theorem` mark, the tests that carry it."""
     found: dict[str, list[Attack]] = {}
     for file in theorem_test_files(book):
-        for test in functions(book.read(file)):
-            for label in declared(test, "pytest.mark.theorem"):
-                found.setdefault(label, []).append(Attack(file, test.name))
+        for name, label in declarations(book, file, "pytest.mark.theorem"):
+            found.setdefault(label, []).append(Attack(file, name))
     return found
 
 
@@ -138,9 +139,9 @@ def closeness(book: Book) -> dict[str, dict[str, float]]:
     record = json.loads(book.read(file)) if file.is_file() else {}
     found: dict[str, dict[str, float]] = {}
     for module in sorted((book.root / BOUNDS).glob("*.py")):
-        for bound in functions(book.read(module)):
-            for label in declared(bound, "bound") if bound.name in record else ():
-                found.setdefault(label, {})[bound.name] = record[bound.name]["share"]
+        for name, label in declarations(book, f"{BOUNDS}/{module.name}", "bound"):
+            if name in record:
+                found.setdefault(label, {})[name] = record[name]["share"]
     return found
 
 

@@ -1,5 +1,30 @@
 """The one exception that the commands report without a traceback."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
+SHOWN = 20  # faults in one report
+
 
 class BuildError(Exception):
     """A fault in the book, described for its author."""
+
+
+class Fault(NamedTuple):
+    """Printed as `file:line: message`, which editors and terminals make a link of."""
+
+    file: str
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message}"
+
+
+def refuse(faults: Iterable[Fault]) -> None:
+    """Stop the build if there are any."""
+    lines = [str(fault) for fault in sorted(set(faults))]
+    if len(lines) > SHOWN:
+        lines[SHOWN:] = [f"There are {len(lines) - SHOWN} more."]
+    if lines:
+        raise BuildError("\n".join(lines))

@@ -1,11 +1,14 @@
 """The public names of a package, read from its source so that nothing is imported."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.util import resolve_name
 from pathlib import Path
+
+from publish.model.book import Book
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,31 @@ class Package:
             if "." in name and self.modules.get(path) in self.public:
                 return path
         return None
+
+
+def printed_source(book: Book, dotted: str) -> str | None:
+    """A function, without decorators and with its docstring's first line."""
+    module, _, name = dotted.rpartition(".")
+    file = f"code/{module.replace('.', '/')}.py"
+    if not (book.root / file).is_file():
+        return None
+    code = _printed_functions(book.read(file)).get(name)
+    return code and f"# From {module}\n{code}"
+
+
+@lru_cache
+def _printed_functions(module: str) -> dict[str, str]:
+    found = {}
+    for node in ast.parse(module).body:
+        if isinstance(node, ast.FunctionDef):
+            lines = module.splitlines()[: node.end_lineno]
+            if docstring := ast.get_docstring(node):
+                start, end = node.body[0].lineno - 1, node.body[0].end_lineno
+                # A label means nothing to the reader, who sees numbers.
+                summary = re.sub(r" \(``[\w-]+``\)", "", docstring.splitlines()[0])
+                lines[start:end] = [f'    """{summary}"""']
+            found[node.name] = "\n".join(lines[node.lineno - 1 :])
+    return found
 
 
 def _unless_lazy(node: ast.stmt) -> list[ast.stmt]:

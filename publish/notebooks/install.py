@@ -3,9 +3,10 @@
 import ast
 import json
 import platform
+from functools import lru_cache
 from pathlib import Path
 
-from publish.model.book import Book, write
+from publish.model.book import Book
 
 # The package's extras, by the module that each supplies.
 EXTRAS = {
@@ -68,6 +69,7 @@ def extras_needed(code: Path, sources: list[str]) -> dict[str, str]:
     return {module: extra for module, extra in EXTRAS.items() if module in seen}
 
 
+@lru_cache(maxsize=1024)
 def _imports(source: str) -> set[str]:
     """Every dotted name that the source imports, with the packages above it."""
     names = []
@@ -88,13 +90,15 @@ def first_cell(book: Book, sources: list[str]) -> str:
     return REQUIRE.format(modules=json.dumps(["mathofml", *extras]), target=target)
 
 
-def write_binder(book: Book, site: Path) -> None:
+def binder(book: Book) -> dict[str, bytes]:
     """Describe the environment, with the versions that printed the book's numbers."""
     if not book.repository:
-        return
+        return {}
     lines = book.read("requirements.txt").splitlines()
     pins = [line for line in lines if line.partition("==")[0] in BINDER_PINS]
     package = book.repository.requirement(BINDER_EXTRAS)
-    write(site / "binder/requirements.txt", "\n".join([*pins, package, ""]))
     major, minor, _ = platform.python_version_tuple()
-    write(site / "binder/runtime.txt", f"python-{major}.{minor}\n")
+    return {
+        "binder/requirements.txt": "\n".join([*pins, package, ""]).encode(),
+        "binder/runtime.txt": f"python-{major}.{minor}\n".encode(),
+    }

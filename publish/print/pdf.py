@@ -1,12 +1,12 @@
 """The printed book, with its solutions gathered at the back."""
 
-from pathlib import Path
 
 from publish.model.book import Book
-from publish.print.typeset import REPEATS, Typeset, write_document
+from publish.print.document import document
+from publish.print.typeset import REPEATS, Typeset
 
 
-def write_pdf(book: Book, pages: Typeset, site: Path, target: Path) -> None:
+def print_book(book: Book, pages: Typeset) -> bytes:
     """Print the pages: as the whole book, or bare if there is just one."""
     text: list[str] = []
     back: list[str] = []
@@ -19,4 +19,4 @@ def write_pdf(book: Book, pages: Typeset, site: Path, target: Path) -> None:
                 (back if page.part == "Reference" else text).append(block.markup)
     body = [*text, *(["#solutions-heading"] if solutions else []), *solutions, *back]
     whole = "yes" if len(pages) > 1 else ""
-    write_document(book, site, "book", body, target, whole=whole)
+    return document(book, "book", body, whole=whole)

@@ -83,16 +83,21 @@ local function inline(name, content)
   return { open } .. content .. { close }
 end
 
+-- Pandoc writes a formula that it cannot convert as text, and says why in its log.
+local unconverted
+
 local inlines = {
   Math = function(formula)
     -- Typst grows a norm's bars by itself, and misplaces the scripts of \left\lVert.
     formula.text = formula.text:gsub("\\left\\lVert", "\\lVert"):gsub("\\right\\rVert", "\\rVert")
     -- Typst follows every comma with a space, even the one in 10{,}000.
     formula.text = formula.text:gsub("{,}", "\\text{,}")
-    -- Pandoc writes a formula that it cannot convert as text, with its dollars escaped.
-    local converted = markup({ pandoc.Plain(formula) })
-    if not converted:find("^%$") then error("this formula does not parse: " .. formula.text, 0) end
-    -- It writes \cap, \odot and \otimes by names that Typst has deprecated.
+    local log, converted = pandoc.log.silence(function() return markup({ pandoc.Plain(formula) }) end)
+    if not converted:find("^%$") then
+      local reason = log[1] and pandoc.json.decode(pandoc.json.encode(log[1]), false).message
+      unconverted = (reason or ""):match("unexpected [^\n]*") or "it cannot be printed"
+    end
+    -- Pandoc writes \cap, \odot and \otimes by names that Typst has deprecated.
     converted = converted:gsub("%f[%a]sect%f[%A]", "inter")
     converted = converted:gsub("dot%.circle", "dot.o"):gsub("times%.circle", "times.o")
     -- It writes an operator's name as plain text, which Typst follows with a space.
@@ -104,6 +109,12 @@ local inlines = {
     return pandoc.RawInline("typst", converted)
   end,
   Span = function(span)
+    if unconverted then -- the span is the one around that formula
+      local tex = span.attributes.tex
+      local message = "this formula does not parse (" .. unconverted .. "): " .. tex
+      io.stderr:write("fault ", pandoc.json.encode({ message, tex }), "\n")
+      unconverted = nil
+    end
     if span.classes:includes("term") then
       return inline("term(" .. quote(span.identifier) .. ")", span.content)
     end
@@ -119,7 +130,8 @@ local inlines = {
 -- An equation carries its TeX, so that one that is too wide can be named.
 local function remember(div)
   if div.classes[1] ~= "equation" then return nil end
-  div.attributes.tex = os.getenv("BOOK_PAGE") .. ": " .. pandoc.utils.stringify(div)
+  div.attributes.origin = os.getenv("BOOK_PAGE")
+  div:walk({ Span = function(span) div.attributes.tex = span.attributes.tex end })
   return div
 end
 

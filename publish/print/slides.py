@@ -3,49 +3,52 @@
 import json
 from collections.abc import Iterator
 from itertools import pairwise
-from pathlib import Path
 
 from publish.model.book import Book, Chapter, Page
-from publish.print.typeset import Block, Typeset, write_document
+from publish.print.document import document
+from publish.print.typeset import Block, Typeset
 
 RESULTS = {"theorem", "lemma", "proposition", "corollary"}
 
 
-def write_slides(book: Book, chapter: Chapter, pages: Typeset, site: Path) -> None:
+def print_slides(book: Book, chapter: Chapter, pages: Typeset) -> bytes:
     names = {
-        str(block.tag["id"]): name.markup
+        block.attributes["id"]: name.markup
         for blocks in pages.values()
         for block, name in pairwise(blocks)
-        if block.kind == "statement" and block.tag.has_attr("id")
+        if block.kind == "statement" and "id" in block.attributes
     }
     body = ['#import "handouts.typ": *']
     for page in chapter.pages:
         body += _slides(page, pages[page], names)
-    write_document(book, site, "slides", body, site / chapter.slides)
+    return document(book, "slides", body)
+
+
+def _strings(*texts: str) -> str:
+    return f"({', '.join(json.dumps(text, ensure_ascii=False) for text in texts)})"
 
 
 def _slides(page: Page, blocks: list[Block], names: dict[str, str]) -> Iterator[str]:
     section, result, summary = "", "", False
     for block, after in zip(blocks, [*blocks[1:], blocks[-1]]):
         # Says which block a slide holds, should it not fit.
-        origin = f"{page.source}: {' '.join(block.tag.text.split())[-60:]}"
-        slide = f"#slide({json.dumps(origin, ensure_ascii=False)})"
+        slide = f"#slide{_strings(page.docname, block.clue)}"
         if block.kind == "heading":
             if not section:
                 yield f"#title-slide[{after.markup}]"
-            section, summary = after.markup, block.tag.text.strip() == "Summary"
+            section, summary = after.markup, block.text == "Summary"
         elif block.kind == "question":
             yield f"{slide}[The question][#large[{block.markup}]]"
         elif block.kind == "statement":
-            if block.tag["data-kind"] in RESULTS:
+            if block.attributes["data-kind"] in RESULTS:
                 result = after.markup
             yield f"{slide}[{section}][{block.markup}]"
         elif block.kind == "proof":
-            links = dict.fromkeys(str(link["href"]) for link in block.tag.select("a"))
+            links = dict.fromkeys(block.links)
             uses = "".join(f"[{names[link]}]" for link in links if link in names)
             proof = f"#proof-or-idea[{block.markup}][{after.markup}]{uses}"
             yield f"{slide}[{result}][{proof}]"
-        elif block.kind == "cell" and block.tag.select(".picture"):
+        elif block.kind == "cell" and block.has_picture:
             yield f"{slide}[{section}][{block.markup}]"
         elif block.kind == "ul" and summary:
             yield f"{slide}[Summary][{block.markup}]"

@@ -1,23 +1,20 @@
-"""Turn a built page into blocks of Typst markup, and a choice of blocks into a PDF."""
+"""Turn a built page into blocks of Typst markup."""
 
 import copy
-import json
 import re
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-import typst
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 
-from publish.model.book import Book, Page, write
-from publish.model.errors import BuildError
-from publish.readback.article import read_article
+from publish.model.book import MACROS, Book, Page
+from publish.model.errors import refuse
+from publish.print.glyphs import complaint, unprintable
+from publish.readback.article import article_html, read_article
 from publish.readback.pandoc import convert
 
 WRITER = Path(__file__).with_name("print.lua")
-LINE_LENGTH = 88
 SENTENCE_END = re.compile(r"[.?!](?=\s|$)")
 
 
@@ -30,25 +27,55 @@ class Block:
     name     follows a heading or a statement, and repeats its number and title
     """
 
-    tag: Tag
+    kind: str
     markup: str
-
-    @property
-    def kind(self) -> str:
-        tag = self.tag
-        return tag.get_attribute_list("class")[0] if tag.name == "div" else tag.name
+    text: str
+    clue: str  # by which to find it in the source
+    attributes: dict[str, str]
+    ids: set[str]  # its own, and those within it
+    links: list[str]
+    has_picture: bool
 
 
 Typeset = dict[Page, list[Block]]
 REPEATS = {"idea", "excerpt", "name"}
 
 
-def typeset_page(book: Book, page: Page, site: Path) -> list[Block]:
-    article = read_article(site, page)
-    printed = ".listing pre, .cell[data-folded=''] .input pre"
-    for line in (n for pre in article.select(printed) for n in pre.text.splitlines()):
-        if len(line) > LINE_LENGTH:
-            raise BuildError(f"{page.source}: over {LINE_LENGTH} characters: {line}")
+def _block(tag: Tag, markup: str) -> Block:
+    # A statement or a figure has a label. Generated words, such as numbers, are bold.
+    named = [t for t in [tag, *tag.select(".picture")] if t.has_attr("id")]
+    words = [s for s in tag.strings if s.parent and s.parent.name in ("p", "li", "pre")]
+    clue = str(named[0]["id"]).partition("#")[2] if named else ""
+    if not clue or re.fullmatch(r"[a-z]+-\d+", clue):  # which sphinx-proof made up
+        clue = next((str(word) for word in words if word.strip()), "")
+    return Block(
+        tag.get_attribute_list("class")[0] if tag.name == "div" else tag.name,
+        markup,
+        " ".join(tag.text.split()),
+        " ".join(clue.split()[:8]),
+        {name: str(value) for name, value in tag.attrs.items()},
+        {str(t["id"]) for t in [tag, *tag.select("[id]")] if t.has_attr("id")},
+        [str(link["href"]) for link in tag.select("a[href]")],
+        bool(tag.select(".picture")),
+    )
+
+
+def typeset_page(book: Book, page: Page) -> list[Block]:
+    html = article_html(book, page)
+    inputs = [html, page, book.read(MACROS)]
+    blocks = book.store.get("blocks", inputs, lambda: _typeset(book, page, html))
+    # The sources have been searched for such characters, but not what the cells print.
+    if missing := unprintable(book, "".join(block.markup for block in blocks)):
+        refuse(
+            book.fault(page, block.clue, complaint(found))
+            for block in blocks
+            if (found := [c for c in missing if c in block.markup])
+        )
+    return blocks
+
+
+def _typeset(book: Book, page: Page, html: str) -> list[Block]:
+    article = read_article(book, page, html)
     # A picture floats, unless it is in a box. The first may not rise above the title.
     for index, tag in enumerate(article.select(":scope > .cell > .picture")):
         tag["data-float"] = "anywhere" if index else "bottom"
@@ -57,8 +84,8 @@ def typeset_page(book: Book, page: Page, site: Path) -> list[Block]:
     _add_repeats(article)
     tags = article.select(":scope > *")
     html = "".join(f'<div class="outer">{tag}</div>' for tag in tags)
-    markups = json.loads(convert(book, page, html, WRITER))
-    return [Block(tag, markup) for tag, markup in zip(tags, markups, strict=True)]
+    markups = convert(book, page, html, WRITER)
+    return [_block(tag, markup) for tag, markup in zip(tags, markups, strict=True)]
 
 
 def _element(name: str, kind: str, *children: Tag | NavigableString) -> Tag:
@@ -94,38 +121,3 @@ def _mark_opening(paragraph: Tag) -> Tag:
         opening.append(child)
     paragraph.insert(0, opening)
     return opening
-
-
-def write_document(
-    book: Book, site: Path, template: str, body: list[str], target: Path, **inputs: str
-) -> None:
-    """Set the markup with typst/<template>.typ, which reads the inputs by name."""
-    folder = site.parent / "typst" / target.stem
-    shutil.copytree(Path(__file__).with_name("typst"), folder, dirs_exist_ok=True)
-    write(folder / "body.typ", "\n\n".join(['#import "blocks.typ": *', *body]))
-    compiler = typst.Compiler(
-        str(folder / f"{template}.typ"),
-        root=str(site.parent),
-        ignore_system_fonts=True,  # the same pages on every machine
-        sys_inputs={
-            "template": template,
-            "title": book.config["title"],
-            "author": book.config["author"],
-            "address": book.address,
-            "site": f"/{site.name}/",
-            **inputs,
-        },
-    )
-    try:
-        pdf, warnings = compiler.compile_with_warnings(format="pdf")
-    except typst.TypstError as error:
-        raise BuildError(
-            f"Typst failed on {target.name}:\n{error.diagnostic}"
-        ) from None
-    faults = [warning.diagnostic for warning in warnings]
-    faults += json.loads(compiler.query("<fault>", field="value"))
-    if faults:
-        raise BuildError("\n".join(faults))
-    assert isinstance(pdf, bytes)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    target.write_bytes(pdf)

@@ -16,14 +16,12 @@ Ids and internal links both become paths from the site's root, with a fragment.
 """
 
 import posixpath
-from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup, Tag
-from bs4.filter import SoupStrainer
 
-from publish.model.book import Page
-from publish.model.errors import BuildError
+from publish.model.book import Book, Page
+from publish.model.errors import refuse
 
 INLINE = {"a", "br", "code", "em", "span", "strong", "sub", "sup"}
 BLOCK = {"blockquote", "div", "li", "ol", "p", "pre", "ul"}
@@ -35,10 +33,14 @@ WRAPPERS = (
 )
 
 
-def read_article(site: Path, page: Page) -> Tag:
-    html = (site / page.html).read_text(encoding="utf-8")
-    soup = BeautifulSoup(html, "html.parser", parse_only=SoupStrainer("article"))
-    article = soup.find_all("article")[0]
+def article_html(book: Book, page: Page) -> str:
+    """A built page without the theme's frame, which changes more often."""
+    html = (book.draft / page.html).read_text(encoding="utf-8")
+    return html[html.index("<article") : html.rindex("</article>")]
+
+
+def read_article(book: Book, page: Page, html: str) -> Tag:
+    article = BeautifulSoup(html, "html.parser").find_all("article")[0]
     for pre in article.find_all("pre"):  # first, since colouring is most of the tags
         pre.string = pre.text
     for tag in article.select(FURNITURE):
@@ -49,9 +51,13 @@ def read_article(site: Path, page: Page) -> Tag:
     _code(article, page)
     for tag in article.select(WRAPPERS):
         tag.unwrap()
-    if unknown := {tag.name for tag in article.select("*")} - INLINE - BLOCK - TABLE:
-        names = ", ".join(f"<{name}>" for name in sorted(unknown))
-        raise BuildError(f"{page.source}: the PDF and notebooks cannot show {names}")
+    refuse(
+        book.fault(
+            page, tag.text, f"the PDF and the notebooks cannot show <{tag.name}>"
+        )
+        for tag in article.select("*")
+        if tag.name not in INLINE | BLOCK | TABLE
+    )
     return article
 
 
@@ -99,8 +105,6 @@ def _statements(article: Tag, page: Page) -> None:
         _become(tag, "exercise")
     for tag in article.select("details.solution"):
         exercise = f"{page.html}#{tag['data-exercise']}"
-        if exercise not in numbers:
-            raise BuildError(f"{page.source}: no exercise {tag['data-exercise']} here")
         _become(tag, "solution", exercise=exercise, number=numbers[exercise])
     for tag in article.select("div.math"):
         number = "".join(n.extract().text for n in tag.select(".eqno"))

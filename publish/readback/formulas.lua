@@ -18,7 +18,13 @@ local spellings = {
   { "\\begin{align%*?}", "aligned" },
 }
 
-local faults = pandoc.List()
+local failed = false
+
+-- The clue is what the author typed, by which pandoc.py finds the line.
+local function fault(message, clue)
+  io.stderr:write("fault ", pandoc.json.encode({ message, clue }), "\n")
+  failed = true
+end
 
 local function expand(tex)
   local used = pandoc.List()
@@ -30,7 +36,7 @@ local function expand(tex)
   local parsed, doc = pcall(pandoc.read, source, "latex")
   local formula = parsed and #doc.blocks == 1 and doc.blocks[1].content[1]
   if formula and formula.t == "Math" then return formula.text end
-  faults:insert("this formula does not parse: " .. tex)
+  fault("this formula does not parse: " .. tex, tex)
   return ""
 end
 
@@ -39,24 +45,21 @@ local function Math(formula)
   tex = tex:match("^\\begin{split}%s*(.-)%s*\\end{split}$") or tex -- Sphinx's wrapper
   for _, spelling in ipairs(spellings) do
     if tex:find(spelling[1]) then
-      faults:insert("write " .. spelling[2] .. " in: " .. tex)
+      fault("write " .. spelling[2] .. " in: " .. tex, tex)
       break
     end
   end
   formula.text = expand(tex):match("^%s*(.-)%s*$")
-  return formula
+  return pandoc.Span(formula, { tex = tex })
 end
 
 -- A formula that Markdown did not recognise reaches us as text, dollar signs and all.
 local function Str(word)
-  if word.text:find("[$\\]") then faults:insert("stray TeX in the text: " .. word.text) end
+  if word.text:find("[$\\]") then fault("stray TeX in the text: " .. word.text, word.text) end
 end
 
 function Pandoc(doc)
   doc = doc:walk({ Math = Math, Str = Str })
-  if #faults > 0 then
-    io.stderr:write(table.concat(faults, "\n"), "\n")
-    os.exit(1)
-  end
+  if failed then os.exit(1) end
   return doc
 end

@@ -1,35 +1,23 @@
 """Run pandoc on an article, with the book's formula checks and one of its writers."""
 
-import hashlib
 import json
 import os
 import subprocess
 from pathlib import Path
+from typing import Any
 
 import pypandoc
 
-from publish.model.book import Book, Page, digest, write
-from publish.model.errors import BuildError
+from publish.model.book import MACROS, Book, Page
+from publish.model.errors import BuildError, refuse
 
 FORMULAS = Path(__file__).with_name("formulas.lua")
+FAULT = "fault "  # begins a line of standard error, and is followed by [message, clue]
 
 
-def convert(book: Book, page: Page, html: str, writer: Path, **settings: str) -> str:
-    """The output of a Lua writer, which reads the settings as variables."""
-    variables = {"macros": book.read(book.macros), "page": page.source, **settings}
-    inputs = json.dumps(
-        [html, variables, digest([FORMULAS, writer]), pypandoc.__version__]
-    )
-    key = hashlib.sha256(inputs.encode()).hexdigest() + "\n"
-    kept = book.build / "converted" / f"{page.name}.{writer.stem}"
-    if kept.is_file() and (text := book.read(kept)).endswith(key):
-        return text.removesuffix(key)
-    output = _run(page, html, writer, variables)
-    write(kept, output + key)  # the key comes last, so half a file is never trusted
-    return output
-
-
-def _run(page: Page, html: str, writer: Path, variables: dict[str, str]) -> str:
+def convert(book: Book, page: Page, html: str, writer: Path, **settings: str) -> Any:
+    """The JSON from a Lua writer, which reads the settings as variables."""
+    variables = {"macros": book.read(MACROS), "page": page.docname, **settings}
     result = subprocess.run(
         [
             pypandoc.get_pandoc_path(),
@@ -44,7 +32,10 @@ def _run(page: Page, html: str, writer: Path, variables: dict[str, str]) -> str:
         cwd=writer.parent,
         env=os.environ | {f"BOOK_{key.upper()}": v for key, v in variables.items()},
     )
+    lines = [line for line in result.stderr.split("\n") if line.startswith(FAULT)]
+    found = [json.loads(line.removeprefix(FAULT)) for line in lines]
+    refuse(book.fault(page, clue, message) for message, clue in found)
     if result.returncode:
         reason = result.stderr.partition("stack traceback")[0].strip()
         raise BuildError(f"{page.source}: {reason}")
-    return result.stdout
+    return json.loads(result.stdout)

@@ -14,7 +14,10 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
+from publish.model.book import Book
+from publish.model.files import digest
 from publish.model.package import Entry, Module, Package, lineage
+from publish.site.facts import consult
 
 BOUNDS = "mathofml.bounds"
 HEADING = re.compile(r"^(\w[\w ]*)\n-{3,}$", re.M)
@@ -101,11 +104,17 @@ class Writer:
             yield from self.items(body) if title in LISTS else self.blocks(body)
 
 
+def package_state(book: Book) -> tuple[Path, str]:
+    folder = book.root / "code" / "mathofml"
+    return folder, digest(folder)
+
+
 class Reference(SphinxDirective):
     """What the two pages share."""
 
     def run(self) -> list[nodes.Node]:
-        self.package = Package(Path(self.env.srcdir, "code", "mathofml"))
+        folder, _ = consult(self.env, package_state)
+        self.package = Package(folder)
         sections = list(self.sections())
         for section in sections:
             for node in section.findall(addnodes.pending_xref):

@@ -47,20 +47,18 @@ def tidy(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     # Sphinx prints the bare label, and says nothing, for a heading without a number.
     for label in doctree.findall(nodes.literal):
         if "std-numref" in label["classes"]:
-            logger.warning(f"{label.astext()} has no number", location=docname)
-    for figure in doctree.findall(nodes.figure):
-        if not all(image.get("alt") for image in figure.findall(nodes.image)):
-            logger.warning("this figure needs alt text", location=figure)
+            logger.warning(f"{label.astext()} has no number", location=label)
     for image in doctree.findall(nodes.image):
-        if not isinstance(image.parent, nodes.figure):
-            logger.warning("this picture needs a name and a caption", location=docname)
+        if not (isinstance(image.parent, nodes.figure) and image.get("alt")):
+            message = "this picture needs a name, a caption and alt text"
+            logger.warning(message, location=image)
 
 
 def proof_block(box: nodes.Element) -> nodes.container:
     """The proof's paragraphs, with the opening word set apart from the first."""
     opening = next(box.findall(nodes.Text))
     rest = opening.removeprefix(PROOF)
-    if not opening.startswith(PROOF) or rest.startswith(("$", "```", ":::")):
+    if not opening.startswith(PROOF):
         logger.warning("a proof must begin with words", location=opening.parent)
     word = nodes.strong("", PROOF.strip(), classes=["proof-word"])
     opening.parent.replace(opening, [word, nodes.Text(" " + rest)])

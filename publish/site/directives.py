@@ -1,27 +1,12 @@
 """The book's own markup: `source`, `question`, and the roles that link to a page."""
 
-import ast
-import re
-from pathlib import Path
-
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
-
-def printed_source(module: str, name: str) -> str | None:
-    """A module's function, without decorators and with its docstring's first line."""
-    for node in ast.parse(module).body:
-        if isinstance(node, ast.FunctionDef) and node.name == name:
-            lines = module.splitlines()[: node.end_lineno]
-            if docstring := ast.get_docstring(node):
-                start, end = node.body[0].lineno - 1, node.body[0].end_lineno
-                # A label means nothing to the reader, who sees numbers.
-                summary = re.sub(r" \(``[\w-]+``\)", "", docstring.splitlines()[0])
-                lines[start:end] = [f'    """{summary}"""']
-            return "\n".join(lines[node.lineno - 1 :])
-    return None
+from publish.model.package import printed_source
+from publish.site.facts import consult
 
 
 class Source(SphinxDirective):
@@ -30,13 +15,7 @@ class Source(SphinxDirective):
     required_arguments = 1
 
     def run(self) -> list[nodes.Node]:
-        *module, name = self.arguments[0].split(".")
-        path = Path(self.env.srcdir, "code", *module).with_suffix(".py")
-        text = path.read_text(encoding="utf-8-sig") if path.is_file() else ""
-        code = printed_source(text, name)
-        if code is None:
-            raise self.error(f"{self.arguments[0]} is not defined in the package")
-        code = f"# From {'.'.join(module)}\n{code}"
+        code = consult(self.env, printed_source, self.arguments[0]) or ""
         return [nodes.literal_block(code, code, language="python", classes=["source"])]
 
 

@@ -1,6 +1,5 @@
 """Links to the other outputs, shown only in builds that go on to make them."""
 
-from pathlib import Path
 from typing import Any
 
 from docutils import nodes
@@ -8,12 +7,16 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
-from publish.model.book import PDF, Book, Page, open_book
-from publish.run.execute import code_cells, read_page
+from publish.model.book import PDF, Book, Chapter, Page
+from publish.site.facts import book_of, consult
 
 
 def is_runnable(book: Book, page: Page) -> bool:
-    return bool(code_cells(read_page(book, page)))
+    return bool(book.outlines[page].cells)
+
+
+def chapters(book: Book) -> list[Chapter]:
+    return book.chapters
 
 
 def button_row(links: dict[str, str], *after: nodes.Node) -> nodes.container:
@@ -45,7 +48,7 @@ class TeachingDownloads(SphinxDirective):
             return f"<a class='reference' href='{url}'>{text}</a>"
 
         rows = ["| Page | For students | For the lecturer |", "|:--|:--|:--|"]
-        for chapter in open_book(Path(self.env.srcdir)).chapters:
+        for chapter in consult(self.env, chapters):
             for page in chapter.pages:
                 students = [link("notebook", page.notebook())]
                 lecturer = [link("solved notebook", page.notebook(solved=True))]
@@ -63,7 +66,8 @@ class TeachingDownloads(SphinxDirective):
 
 def add_launchers(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     """Say, under the title of each page that has code, how to run it."""
-    book, page = open_book(Path(app.srcdir)), Page(docname)
+    book = book_of(app.env)
+    page = book.page(docname)
     if not app.config.book_downloads or not is_runnable(book, page):
         return
     services = book.repository.launchers(page.notebook()) if book.repository else {}
@@ -82,7 +86,8 @@ def add_menu(
 ) -> None:
     if not app.config.book_downloads or doctree is None:
         return
-    book, page = open_book(Path(app.srcdir)), Page(docname)
+    book = book_of(app.env)
+    page = book.page(docname)
     targets = []
     if is_runnable(book, page):
         targets.append(("Notebook", page.notebook(), "code"))

@@ -4,8 +4,8 @@ They are not documents, and so they stay out of the contents and the search inde
 """
 
 from collections.abc import Iterator
+from functools import partial
 from html import escape
-from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
@@ -13,7 +13,8 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.osutil import relative_uri
 
 from publish.model import catalogue
-from publish.model.book import Page, open_book
+from publish.model.book import Page
+from publish.site.facts import book_of
 from publish.site.references import resolve
 
 HELPERS = ["tests/support/attack.py", "tests/support/worst_case.py"]
@@ -46,10 +47,16 @@ def pieces(source: str) -> Iterator[tuple[str, str]]:
 
 def collect(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
     home, _ = app.env.domaindata["std"]["anonlabels"].get("results", ("", ""))
-    if not home or app.config.book_preview not in ("", home):
+    book = book_of(app.env)
+    if home not in [page.docname for page in book.wanted]:
         return
     assert isinstance(app.builder, StandaloneHTMLBuilder)
-    book = open_book(Path(app.srcdir).resolve())
+    highlight = app.builder.highlighter.highlight_block
+
+    def coloured(source: str) -> list[tuple[str, str]]:
+        found = [(name, code) for name, code in pieces(source) if code.strip()]
+        return [(name, highlight(code.strip("\n"), "python")) for name, code in found]
+
     attacks = catalogue.attacks(book)
     labels = [result.label for result in catalogue.results(book)]
     helpers = [file for file in HELPERS if (book.root / file).is_file()]
@@ -58,10 +65,10 @@ def collect(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
         related = [link(app.builder.get_relative_uri(here, home), "all the results")]
         related += [link(address(here, f), f) for f in helpers if f != file]
         body = f"<h1>{escape(file)}</h1><p>See also {', '.join(related)}.</p>"
-        for name, code in pieces(book.read(file)):
-            if not code.strip():
-                continue
-            block = app.builder.highlighter.highlight_block(code.strip("\n"), "python")
+        source = book.read(file)
+        for name, block in book.store.get(
+            "listing", [source], partial(coloured, source)
+        ):
             test = catalogue.Attack(file, name)
             aims = [label for label in labels if test in attacks.get(label, [])]
             if aims:

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import groupby, starmap
-from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 from publish.model import catalogue
-from publish.model.book import Book, Page, open_book
-from publish.model.catalogue import Result
+from publish.model.book import Book, Page
 from publish.site import arcs, listings
+from publish.site.facts import consult
 from publish.site.references import reference, resolve
 
 Cell = Sequence[nodes.Node]
@@ -22,32 +22,60 @@ class picture(nodes.General, nodes.Element):
     """Holds the picture's place until the results have their numbers."""
 
 
-class Generated(SphinxDirective):
-    """Content made from the whole book, which the preview of another page skips."""
+@dataclass(frozen=True)
+class Row:
+    """All that the page shows of a result."""
 
-    def run(self) -> list[nodes.Node]:
-        if self.config.book_preview not in ("", self.env.docname):
-            return []
-        return self.generate(open_book(Path(self.env.srcdir).resolve()))
+    label: str
+    title: str
+    quoted: bool
+    page: Page
+    heading: str  # of its page
+    uses: list[str]
+    attacks: list[catalogue.Attack]
+    excuse: str | None
+    shares: dict[str, float]
 
-    def generate(self, book: Book) -> list[nodes.Node]:
-        raise NotImplementedError
+
+def rows(book: Book, docname: str) -> list[Row]:
+    """None while another page is previewed."""
+    if book.page(docname) not in book.wanted:
+        return []
+    found = catalogue.results(book)
+    uses, attacks = catalogue.uses(found), catalogue.attacks(book)
+    excuses, shares = catalogue.excuses(book), catalogue.closeness(book)
+    return [
+        Row(
+            result.label,
+            result.title,
+            result.quoted,
+            result.page,
+            book.outlines[result.page].title,
+            uses[result.label] if result.label else [],
+            attacks.get(result.label, []),
+            excuses.get(result.label),
+            shares.get(result.label, {}),
+        )
+        for result in found
+    ]
 
 
-class MainResults(Generated):
+class MainResults(SphinxDirective):
     """Draw how the results whose labels are listed depend on each other."""
 
     has_content = True
 
-    def generate(self, book: Book) -> list[nodes.Node]:
-        found, wanted = catalogue.results(book), " ".join(self.content).split()
+    def run(self) -> list[nodes.Node]:
+        if not (found := consult(self.env, rows, self.env.docname)):
+            return []
+        wanted = " ".join(self.content).split()
         titles = {r.label: r.title for r in found if r.label in wanted}
         for label in wanted:
             if label not in titles:
                 raise self.error(f"{label} is not a result")
             if "$" in titles[label]:
                 raise self.error(f"{label} has a formula in its title")
-        uses = catalogue.outline(catalogue.uses(found), list(titles))
+        uses = catalogue.outline({r.label: r.uses for r in found}, list(titles))
         return [picture(titles=titles, uses=uses)]
 
 
@@ -61,36 +89,31 @@ def draw(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         place.replace_self(nodes.raw("", svg, format="html"))
 
 
-class AllResults(Generated):
+class AllResults(SphinxDirective):
     """A section for each page, with a row for each of its results."""
 
-    def columns(self, book: Book) -> dict[str, Callable[[Result], Cell]]:
+    def columns(self) -> dict[str, Callable[[Row], Cell]]:
         """Each heading, with the function that fills its cell in a result's row."""
-        uses = catalogue.uses(catalogue.results(book))
-        attacks, excuses = catalogue.attacks(book), catalogue.excuses(book)
-        shares = catalogue.closeness(book)
 
-        def name(result: Result) -> Cell:
+        def name(result: Row) -> Cell:
             number = nodes.strong("", "", reference(result.label))
             title = self.markup(re.sub(r",? *quoted$", "", result.title))
             return [nodes.paragraph("", "", number, nodes.Text(" "), *title)]
 
-        def status(result: Result) -> Cell:
+        def status(result: Row) -> Cell:
             return [nodes.paragraph("", "Quoted" if result.quoted else "Proved")]
 
-        def tests(result: Result) -> Cell:
-            if result.label in excuses:
-                return [nodes.paragraph("", f"None: {excuses[result.label]}")]
-            return listed(map(self.link, attacks.get(result.label, [])))
+        def tests(result: Row) -> Cell:
+            if result.excuse:
+                return [nodes.paragraph("", f"None: {result.excuse}")]
+            return listed(map(self.link, result.attacks))
 
         return {
             "Result": name,
             "Status": status,
-            "Uses": lambda r: listed(map(reference, uses[r.label])),
+            "Uses": lambda r: listed(map(reference, r.uses)),
             "Tests": tests,
-            "Reach": lambda r: listed(
-                starmap(self.share, shares.get(r.label, {}).items())
-            ),
+            "Reach": lambda r: listed(starmap(self.share, r.shares.items())),
         }
 
     def markup(self, text: str) -> list[nodes.Node]:
@@ -106,19 +129,16 @@ class AllResults(Generated):
         percent = f"{100 * share:f}".rstrip("0").rstrip(".")
         return nodes.inline("", "", *self.markup(f"**{percent}%** {link}"))
 
-    def section(self, book: Book, page: Page) -> nodes.section:
-        heading = re.search(r"^# (.+)", book.read(page.source), re.MULTILINE)
-        title = nodes.title("", "", *self.markup(heading[1] if heading else page.name))
-        return nodes.section("", title, ids=[f"results-{page.name}"])
-
-    def generate(self, book: Book) -> list[nodes.Node]:
-        columns = self.columns(book)
+    def run(self) -> list[nodes.Node]:
+        columns, found = self.columns(), consult(self.env, rows, self.env.docname)
         sections: list[nodes.Node] = []
-        for page, found in groupby(catalogue.results(book), lambda r: r.page):
-            rows = [[fill(result) for fill in columns.values()] for result in found]
-            section = self.section(book, page)
-            section += table(list(columns), rows)
-            sections.append(section)
+        for (page, heading), group in groupby(found, lambda r: (r.page, r.heading)):
+            cells = [[fill(result) for fill in columns.values()] for result in group]
+            title = nodes.title("", "", *self.markup(heading))
+            body = table(list(columns), cells)
+            sections.append(
+                nodes.section("", title, body, ids=[f"results-{page.name}"])
+            )
         return sections
 
 

@@ -15,6 +15,9 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import make_refnode
 
+from publish.model.book import Page
+from publish.site.facts import book_of
+
 logger = logging.getLogger(__name__)
 # A result is known by its title if that has a person's name, or one of these endings.
 NAMED = re.compile(r"\w[’']s?\s|\w–[A-Z]| (?:inequality|lemma|identity|theorem)$")
@@ -38,7 +41,10 @@ class Terms(SphinxDirective):
     has_content = True
 
     def run(self) -> list[nodes.Node]:
-        pairs = (line.split("=>") for line in self.content if line.strip())
+        pairs = [line.split("=>") for line in self.content if line.strip()]
+        for pair in pairs:
+            if len(pair) != 2:
+                raise self.error(f"{'=>'.join(pair)!r} needs one =>")
         wording = {
             typed.strip(): [entry.strip() for entry in entries.split(";") if entry]
             for typed, entries in pairs
@@ -88,7 +94,9 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
     app.env.metadata[docname]["terms"] = list(_uses(doctree))
 
 
-def _entries(app: Sphinx, wording: dict[str, list[str]]) -> dict[str, dict[str, str]]:
+def _entries(
+    app: Sphinx, page: Page, wording: dict[str, list[str]]
+) -> dict[str, dict[str, str]]:
     """For each entry, the places that define it: a section's number, and an address."""
     entries: dict[str, dict[str, str]] = defaultdict(dict)
     unused = set(wording)
@@ -107,13 +115,14 @@ def _entries(app: Sphinx, wording: dict[str, list[str]]) -> dict[str, dict[str, 
                 entry = term[0].upper() + term[1:]
                 entries[entry].setdefault(section, f"{docname}#{use.anchor}")
     for term in sorted(unused):
-        logger.warning(f"the index rewords {term!r}, which no page defines")
+        fault = book_of(app.env).fault(page, f"{term} =>", f"no page defines {term!r}")
+        logger.warning(fault.message, location=(page.docname, fault.line))
     return entries
 
 
 def write_index(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     for place in list(doctree.findall(index)):
-        entries = _entries(app, place["wording"])
+        entries = _entries(app, book_of(app.env).page(docname), place["wording"])
         order = sorted(entries, key=lambda entry: entry.casefold().replace("-", " "))
         box = nodes.container(classes=["terms"])
         for letter, group in groupby(order, key=lambda entry: entry[0]):

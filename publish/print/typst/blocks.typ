@@ -5,6 +5,9 @@
 #let amber = rgb("#9a5b00")
 #let grey = luma(95)
 
+// Fails the build. The clue is a label, a formula or some words of the page.
+#let fault(page, clue, message) = [#metadata((page: page, clue: clue, message: message))<fault>]
+
 #let anchor(id) = if id != "" [#metadata(none)#label(id)]
 
 // A link within this PDF if its target is printed here, and otherwise to the site.
@@ -106,13 +109,13 @@
 #let lead-in(id: "", body) = block(width: 100%, sticky: true, body)
 
 // Typst lets a wide formula run into the margin in silence, so each one is measured.
-#let equation(id: "", number: "", tex: "", final: false, body) = layout(page => {
+#let equation(id: "", number: "", origin: "", tex: "", final: false, body) = layout(page => {
   let tag = [#if number != "" [(#number)] #if final { square }]
   let (formula, side) = (measure(body).width, measure(tag).width)
   let spare = page.width - formula - if side > 0pt { side + 6pt } else { 0pt }
   if spare < 0pt {
     let excess = str(calc.ceil(-100 * (spare / page.width)))
-    [#metadata("too wide for print by " + excess + "%, in " + tex)<fault>]
+    fault(origin, tex, "this formula is too wide for print, by " + excess + "%")
   }
   anchor(id)
   let balanced = spare > side

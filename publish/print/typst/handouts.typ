@@ -1,5 +1,5 @@
 // What the sheets and the slides add to blocks.typ.
-#import "blocks.typ": blue, grey
+#import "blocks.typ": blue, fault, grey
 
 #let sheet-title(name) = {
   set par(justify: false)
@@ -31,11 +31,11 @@
   text(size: 8pt, fill: grey)[By #sys.inputs.author. CC BY 4.0.]
 }))
 
-#let slide(origin, title, body) = page(
+#let slide(origin, clue, title, body) = page(
   header: text(size: 11.5pt, weight: "bold", fill: blue, title),
   context {
     let factor = shrinkings.find(factor => fits(body, factor))
-    if factor == none [#metadata("too long for a slide, in " + origin)<fault>] else {
+    if factor == none { fault(origin, clue, "this is too long for a slide") } else {
       let content = block(width: width * factor, height: height * factor, align(horizon, body))
       place(top + left, scale(100% / factor, origin: top + left, reflow: true, content))
     }

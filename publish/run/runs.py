@@ -1,0 +1,85 @@
+"""The stored outputs of the pages.
+
+A run is found by its page's cells, and holds while the code that it relied on is as it
+was. A page that failed or was interrupted has none, and so runs again.
+"""
+
+import json
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from publish.model.book import Book, Page
+from publish.model.files import digest, key, prune, write
+from publish.model.store import libraries
+from publish.run.reliance import Reliance
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float  # of CPU time
+    bytes: int  # of memory, at the peak
+    loaded: list[str]
+    asked: list[str]
+    fingerprint: str
+    outputs: str  # their hash, which names their file
+
+
+class Runs:
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self.folder = book.build / "executed"
+        self.reliance = Reliance(book)
+        pins, timeout = book.read("requirements.txt"), book.config["execute"]["timeout"]
+        self.setting = key(pins, timeout, libraries(), digest(Path(__file__).parent))
+
+    def _cells(self, page: Page) -> list[str]:
+        return [cell.body for cell in self.book.outlines[page].cells]
+
+    def _record(self, page: Page) -> Path:
+        return self.folder / f"{key(self.setting, self._cells(page))}.json"
+
+    def _outputs(self, run: Run) -> Path:
+        return self.folder / f"{run.outputs}.outputs"
+
+    def find(self, page: Page) -> Run | None:
+        record = self._record(page)
+        if not record.is_file():
+            return None
+        run = Run(**json.loads(record.read_bytes()))
+        now = self.reliance.fingerprint(self._cells(page), run.loaded, run.asked)
+        return run if run.fingerprint == now and self._outputs(run).is_file() else None
+
+    def due(self) -> list[Page]:
+        return [p for p in self.book.wanted if self._cells(p) and not self.find(p)]
+
+    def outputs(self, page: Page) -> "list[list[NotebookNode]]":
+        """What each cell showed, once the page has been run."""
+        from nbformat import from_dict
+
+        run = self.find(page)
+        assert run, page
+        return from_dict(json.loads(self._outputs(run).read_bytes()))
+
+    def save(self, page: Page, outputs: list[Any], report: dict[str, Any]) -> Run:
+        text, cells = json.dumps(outputs), self._cells(page)
+        now = self.reliance.fingerprint(cells, report["loaded"], report["asked"])
+        run = Run(**report, fingerprint=now, outputs=key(text))
+        write(self._outputs(run), text)
+        write(self._record(page), json.dumps(asdict(run)))
+        return run
+
+    def forget_others(self) -> None:
+        runs = filter(None, map(self.find, self.book.pages))
+        kept = [*map(self._record, self.book.pages), *map(self._outputs, runs)]
+        prune(self.folder, kept)
+
+
+@lru_cache(maxsize=1)
+def runs_of(book: Book) -> Runs:
+    """One for all the stages of a build, which so read the package once."""
+    return Runs(book)
