@@ -30,7 +30,7 @@ jobs:
         run: make book
         env:
           BOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
@@ -57,7 +57,7 @@ jobs:
       name: github-pages
       url: ${{ steps.pages.outputs.page_url }}
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           name: github-pages
       - name: Put the site on the branch that Colab and Binder open
@@ -75,4 +75,4 @@ jobs:
             commit --quiet --message "Publish $GITHUB_SHA"
           git push --force "$REMOTE" gh-pages
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

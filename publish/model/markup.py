@@ -103,13 +103,12 @@ def _fence(outline: Outline, token: Token, line: int, nested: bool) -> None:
             outline.faults.append((line, message))
         return
     name = name[1:-1]
-    parsed = parse_directive_text(AnyDirective, "", "")
-    if token.content.startswith(":::"):
-        parsed.body = content
-    else:
-        parsed = parse_directive_text(
-            AnyDirective, "", token.content, validate_options=False
-        )
+    # A body that opens with another block starts with a colon, but has no options.
+    bare = token.content.startswith(":::")
+    parsed = parse_directive_text(
+        AnyDirective, "", "" if bare else token.content, validate_options=False
+    )
+    parsed.body = content if bare else parsed.body
     if parsed.warnings:
         written = content[1:] if content[0].startswith("---") else content
         options = written[: parsed.body_offset - 2 * (written is not content)]

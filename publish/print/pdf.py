@@ -1,6 +1,5 @@
 """The printed book, with its solutions gathered at the back."""
 
-
 from publish.model.book import Book
 from publish.print.document import document
 from publish.print.typeset import REPEATS, Typeset

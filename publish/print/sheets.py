@@ -1,6 +1,5 @@
 """A chapter's problem sheet, and the same sheet with its solutions."""
 
-
 from publish.model.book import Book, Chapter
 from publish.print.document import document
 from publish.print.typeset import Block, Typeset

@@ -18,14 +18,16 @@ from publish.run.runs import Run, Runs
 
 FAILED_CHECK = ": failed."  # in the heading of every report of a wrong answer
 # Run after the last cell, apart from the page's names, which may hide any built-in one.
-# Peak memory is in kB on Linux and in bytes on macOS.
+# On Linux, getrusage would count the peak of the process that started the kernel.
 REPORT = """
 import json, os, pathlib, sys, time
 if sys.platform == "win32":
     peak = __import__("psutil").Process().memory_info().peak_wset
-else:
+elif sys.platform == "darwin":
     peak = __import__("resource").getrusage(0).ru_maxrss
-    peak *= 1 if sys.platform == "darwin" else 1024
+else:
+    status = pathlib.Path("/proc/self/status").read_text()
+    peak = 1024 * int(status.partition("VmHWM:")[2].split()[0])
 seconds, code = time.process_time(), os.environ["PYTHONPATH"]
 origins = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
 files = {pathlib.Path(str(origin.get("__file__"))) for origin in origins}

@@ -3,7 +3,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
+from browser import CHROMIUM, chromium
 from built import ROOT
 from tiny_book import publish
 
@@ -26,3 +28,12 @@ def original(tmp_path_factory):
 def tiny(original, tmp_path):
     """A built copy of the tiny book, at a path with spaces."""
     return shutil.copytree(original, tmp_path / "my lecture notes")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("the browser tests need Chromium, which is not on PATH")
+    expect.set_options(timeout=60_000)
+    with chromium() as launched:
+        yield launched

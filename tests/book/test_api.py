@@ -13,7 +13,7 @@ from sphinx.cmd.build import build_main
 import surface
 from built import html
 from mathofml import bounds
-from publish.model.book import write
+from publish.model.files import write
 
 INDEX, BOUNDS = "book/api/index.html", "book/api/bounds.html"
 

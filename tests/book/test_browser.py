@@ -7,17 +7,13 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from browser import CHROMIUM, DESK, FORMULAS, PHONE, chromium, faults_of, survey, tab_on
+from browser import DESK, FORMULAS, PHONE, faults_of, tab_on
 from built import BOOK, RUNNABLE
-from publish.cli.serve import QuietHandler, start_server
+from publish.cli.server import QuietHandler, start_server
 from publish.model import catalogue
-from publish.model.book import PDF, write
+from publish.model.book import PDF
+from publish.model.files import write
 from publish.site.listings import HELPERS, page_of
-
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM, reason="the browser tests need Chromium, which is not on PATH"
-)
-expect.set_options(timeout=30_000)
 
 FILES = [*HELPERS, *catalogue.theorem_test_files(BOOK)]
 LISTINGS = [page_of(file).html for file in FILES]
@@ -35,12 +31,6 @@ def served(folder):
             yield f"http://127.0.0.1:{server.server_port}/{folder.name}/"
         finally:
             server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 @pytest.fixture(scope="module")
@@ -63,17 +53,10 @@ def visit(browser, base):
     return tab_at
 
 
-@pytest.fixture(scope="module")
-def surveyed(request, base, site):
-    """The faults of the pages whose tests are selected."""
-    tests = [test for test in request.session.items if "surveyed" in test.fixturenames]
-    return survey(base, site, [test.callspec.params["path"] for test in tests])
-
-
 # The listings share a template, so one helper and one file of tests stand for them all.
 @pytest.mark.parametrize("path", [*PAGES, LISTINGS[0], LISTINGS[-1]])
-def test_a_page_has_no_faults(surveyed, path):
-    faults = surveyed[path]
+def test_a_page_has_no_faults(browser, base, site, path):
+    faults = faults_of(browser, base, site, path)
     assert not faults, "\n".join(f"{k}: {f}" for k in faults for f in faults[k])
 
 

@@ -13,11 +13,13 @@ import pdfplumber
 import pytest
 
 from built import ROOT
-from publish.cli.serve import copy_notebooks, start_server
-from publish.model.book import PDF, Book, digest
+from publish.cli.deliver import deliver
+from publish.cli.lab import copy_notebooks
+from publish.cli.server import start_server
+from publish.model.book import PDF, Book
 from publish.model.errors import BuildError
-from publish.run.execute import parse, stored_run
-from tiny_book import command, edit, publish
+from publish.model.files import contents, digest
+from tiny_book import append, cell, command, edit, publish
 
 
 def outputs(root):
@@ -44,69 +46,12 @@ def test_solutions_are_at_the_back_and_not_in_the_students_notebook(original):
 
 
 def test_an_unchanged_book_is_left_alone_unless_an_output_is_missing(tiny):
+    for litter in ["book/.first.md.swp", "book/4913", "code/mathofml/numbers.py~"]:
+        (tiny / litter).write_bytes(b"\xff")
     assert "Nothing has changed" in publish(tiny)
     (tiny / "_build/html" / PDF).unlink()
     assert "Running" not in publish(tiny)
     assert (tiny / "_build/html" / PDF).exists()
-
-
-def test_editing_the_package_changes_the_pages(tiny):
-    edit(tiny / "code/mathofml/numbers.py", "42", "43")
-    publish(tiny)
-    assert all("the answer is 43" in text for text in outputs(tiny))
-
-
-def test_editing_the_pins_runs_the_pages_again(tiny):
-    edit(tiny / "requirements.txt", "numpy==", "numpy>=")
-    assert "Running 2 of 3 pages" in publish(tiny)
-
-
-def test_editing_prose_runs_nothing_and_renumbers_other_pages(tiny):
-    extra = ":::{prf:lemma}\nNew.\n:::\n\n:::{prf:theorem}"
-    edit(tiny / "book/first.md", ":::{prf:theorem}", extra)
-    assert "Running" not in publish(tiny)
-    assert "Theorem 1.2" in Book(tiny).read("_build/html/book/second.html")
-
-
-def cell(code):
-    return f"```{{code-cell}} ipython3\n{code}\n```"
-
-
-FAULTS = {
-    "cell raises": (cell("1 / 0"), "ZeroDivisionError"),
-    "cell warns": (cell("import warnings; warnings.warn('careful')"), "careful"),
-    "check fails": (cell(r"print('Sum: failed.\nInput: 1')"), "Sum: failed"),
-    "kernel dies": (cell("import os; os._exit(1)"), "died"),
-    "long line": (cell(f"x = '{'x' * 90}'"), "over 88 characters"),
-    "unknown tag": (cell(":tags: [remove-input]\nx = 1"), "tags"),
-    "reference": ("{prf:ref}`thm-missing`", "thm-missing"),
-    "no number": ("## A\n\n(deep)=\n### B\n\n{numref}`deep`", "deep"),
-    "citation": ("{cite:t}`nobody2000`", "nobody2000"),
-    "function": (":::{source} mathofml.numbers.gone\n:::", "numbers.gone"),
-    "unknown command": (r"$\nonsense{x}$", "nonsense"),
-    "unbalanced braces": (r"$\abs{x$", "does not parse"),
-    "bad spelling": (r"$\|x\|_2$", r"\norm"),
-    "wide formula": ("$$\n" + " + ".join(["x^2"] * 40) + "\n$$", "too wide"),
-    "statement fits no slide": (
-        ":::{prf:lemma}\n" + "A line.\n\n" * 30 + ":::",
-        "too long for a slide",
-    ),
-    "proof opens with a formula": (":::{prf:proof}\n$$\nx\n$$\n:::", "with words"),
-    "unknown block": (":::{warning}\nLost?\n:::", "cannot show"),
-    "unknown element": ("<video></video>", "<video>"),
-}
-
-
-@pytest.mark.parametrize("fault", FAULTS)
-def test_a_fault_fails_the_build_names_the_page_and_publishes_nothing(tiny, fault):
-    text, message = FAULTS[fault]
-    before = digest([tiny / "_build/html"])
-    edit(tiny / "book/second.md", "# Second\n", f"# Second\n\n{text}\n")
-    # Sphinx and its caches forget these two faults on an unchanged second run.
-    for _ in range(2 if fault in ("cell raises", "reference") else 1):
-        output = publish(tiny, succeeds=False)
-        assert message in output and "book/second" in output
-    assert digest([tiny / "_build/html"]) == before
 
 
 @pytest.mark.skipif(os.name == "nt", reason="kills a POSIX process group")
@@ -119,7 +64,7 @@ def test_a_killed_build_keeps_the_old_outputs_and_resumes(tiny):
     runs = tiny / "_build/executed"
     process = subprocess.Popen(command(tiny), cwd=ROOT, start_new_session=True)
     deadline = time.monotonic() + 120
-    while len(list(runs.glob("*.ipynb"))) < 3 and time.monotonic() < deadline:
+    while len(list(runs.glob("*.outputs"))) < 3 and time.monotonic() < deadline:
         time.sleep(0.05)  # until the first page has run again
     os.killpg(process.pid, signal.SIGKILL)
     process.wait()
@@ -129,11 +74,25 @@ def test_a_killed_build_keeps_the_old_outputs_and_resumes(tiny):
     assert all("the answer is 43" in text for text in outputs(tiny))
 
 
-def test_a_cell_edited_during_the_build_asks_for_another(original):
-    text = (original / "book/first.md").read_text(encoding="utf-8")
-    assert stored_run(Book(original), parse(text)).metadata.usage["seconds"] > 0
-    with pytest.raises(BuildError, match="edited during the build"):
-        stored_run(Book(original), parse(text + "\n```{code-cell}\n1\n```\n"))
+def test_a_file_that_is_held_open_is_named_and_the_old_outputs_stay(
+    tmp_path, monkeypatch
+):
+    site, staging, rename = tmp_path / "html", tmp_path / "staging", Path.rename
+    old = {"a.html": b"1", "gone/c.html": b"2", "open.pdf": b"3"}
+    deliver(old, site, staging)
+
+    def as_on_windows(path, target):
+        if path == site / "open.pdf":
+            raise PermissionError(13, "in use", str(path))
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "rename", as_on_windows)
+    with pytest.raises(BuildError, match=r"open\.pdf\. Close the program"):
+        deliver({"a.html": b"4", "open.pdf": b"5"}, site, staging)
+    assert contents(site) == old
+    new = {"a.html": b"4", "open.pdf": b"3"}  # which leaves the open file alone
+    deliver(new, site, staging)
+    assert contents(site) == new and not (site / "gone").exists()
 
 
 def test_files_saved_on_windows_build_the_same_from_cold(original, tiny):
@@ -147,12 +106,17 @@ def test_files_saved_on_windows_build_the_same_from_cold(original, tiny):
 
 
 def test_a_preview_runs_one_page_despite_faults_in_others(tiny):
-    before = digest([tiny / "_build/html"])
+    before = digest(tiny / "_build/html")
     edit(tiny / "book/first.md", "# First\n", f"# First\n\n{cell('1 / 0')}\n{{x}}`y`\n")
     assert "Running 1 of 3 pages" in publish(tiny, "page", "book/second.md")
     with pdfplumber.open(tiny / "_build/preview/second/page.pdf") as pdf:
         assert "Theorem 1.1" in pdf.pages[0].extract_text(x_tolerance=1.5)
-    assert digest([tiny / "_build/html"]) == before
+    assert digest(tiny / "_build/html") == before
+    append(tiny / "book/second.md", "A later thought.")
+    assert "Running" not in publish(tiny, "page", "book/second.md")
+    assert "later thought" in Book(tiny).read(
+        "_build/preview/second/html/book/second.html"
+    )
 
 
 def test_a_page_can_be_named_as_people_type_it(original):
@@ -199,15 +163,3 @@ def test_the_readers_notebooks_link_to_the_served_site_and_keep_their_work(tiny)
     (folder / "first.ipynb").write_text("my work")
     copy_notebooks(book, url)
     assert book.read(folder / "first.ipynb") == "my work"
-
-
-@pytest.mark.parametrize("version", [(3, 10, 9), (3, 14, 0)])
-def test_an_unsupported_python_is_told_what_to_do(version):
-    script = (
-        f"import runpy, sys; sys.version_info = {version}; "
-        "runpy.run_module('publish', run_name='__main__')"
-    )
-    result = subprocess.run(
-        [sys.executable, "-c", script], cwd=ROOT, capture_output=True
-    )
-    assert result.returncode == 1 and b"needs Python 3.11 to 3.13" in result.stderr

@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
 import pytest
@@ -11,7 +10,7 @@ import pytest
 from built import BOOK, RUNNABLE, html, name, notebook, notebook_path
 from mathofml import exercises
 from publish.notebooks.install import EXTRAS
-from publish.run.execute import code_cells, run
+from publish.run.kernel import code_cells, run
 
 pytestmark = pytest.mark.usefixtures("site")
 each_page = pytest.mark.parametrize("page", RUNNABLE, ids=name)
@@ -96,21 +95,13 @@ def test_each_check_has_a_stub_and_accepts_the_books_solution():
     assert verdicts == dict.fromkeys(exercises.labels(), expected)
 
 
-def test_students_notebooks_run_untouched_and_print_the_books_numbers():
+@each_page
+def test_the_students_notebook_runs_untouched_and_prints_the_books_numbers(page):
     """A second run, without the hidden cells, the solutions or an undeclared extra."""
-
-    def differences(page):
-        student = notebook(page, solved=False)
-        absent = [name for name in EXTRAS if f'"{name}"' not in student.cells[0].source]
-        hide = f"__import__('sys').modules.update(dict.fromkeys({absent}))"
-        student.cells.insert(0, nbformat.v4.new_code_cell(hide))
-        rerun = run(student, BOOK)
-        del rerun.cells[0]
-        book = {(c.source, text_of(c)) for c in code_cells(notebook(page, solved=True))}
-        return [
-            c.source for c in code_cells(rerun) if (c.source, text_of(c)) not in book
-        ]
-
-    with ThreadPoolExecutor(2) as pool:
-        found = dict(zip(map(name, RUNNABLE), pool.map(differences, RUNNABLE)))
-    assert {page: cells for page, cells in found.items() if cells} == {}
+    student = notebook(page, solved=False)
+    absent = [name for name in EXTRAS if f'"{name}"' not in student.cells[0].source]
+    hide = f"__import__('sys').modules.update(dict.fromkeys({absent}))"
+    student.cells.insert(0, nbformat.v4.new_code_cell(hide))
+    rerun = code_cells(run(student, BOOK))[1:]
+    book = {(c.source, text_of(c)) for c in code_cells(notebook(page, solved=True))}
+    assert [c.source for c in rerun if (c.source, text_of(c)) not in book] == []

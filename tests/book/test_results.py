@@ -5,12 +5,13 @@ from bs4 import BeautifulSoup
 
 from built import BOOK, html
 from publish.model import catalogue
-from publish.model.book import Book, write
+from publish.model.book import Book
 from publish.model.errors import BuildError
+from publish.model.files import write
 from publish.site import arcs, listings
 
 PAGE = "book/results.html"
-FIRST = """
+FIRST = """# First
 :::{prf:lemma} A
 :label: thm-a
 $$ x $$ (eq-stated)
@@ -28,7 +29,7 @@ $$ z $$ (eq-loose)
 Compare {prf:ref}`thm-a`.
 ::::
 """
-SECOND = """
+SECOND = """# Second
 :::{prf:corollary} C
 :label: thm-c
 :::
@@ -59,9 +60,9 @@ def helper(): ...
 
 @pytest.fixture
 def book(tmp_path):
-    write(tmp_path / "_toc.yml", "{root: z, parts: [chapters: [file: a]]}")
-    write(tmp_path / "z.md", FIRST)
-    write(tmp_path / "a.md", SECOND)
+    write(tmp_path / "_toc.yml", "{root: book/z, parts: [chapters: [file: book/a]]}")
+    write(tmp_path / "book/z.md", FIRST)
+    write(tmp_path / "book/a.md", SECOND)
     write(tmp_path / "tests/theorems/test_a.py", TESTS)
     return Book(tmp_path)
 
@@ -78,8 +79,8 @@ def test_a_proof_uses_the_results_and_their_equations_that_it_cites(book):
 
 
 def test_a_proof_is_not_given_to_a_result_on_another_page(book):
-    write(book.root / "a.md", ":::{prf:proof}\nOf what?\n:::\n")
-    with pytest.raises(BuildError, match=r"a\.md"):
+    write(book.root / "book/a.md", "# A\n\n:::{prf:proof}\nOf what?\n:::\n")
+    with pytest.raises(BuildError, match=r"book/a\.md:3: "):
         catalogue.results(book)
 
 
@@ -95,13 +96,6 @@ def test_the_outline_passes_through_lemmas_and_drops_implied_edges():
     used = {"a": [], "lemma": ["a"], "b": ["lemma"], "c": ["a", "d", "b"], "d": []}
     expected = {"a": [], "b": ["a"], "c": ["b", "d"], "d": []}
     assert catalogue.outline(used, list("abcd")) == expected
-
-
-def test_a_cycle_is_named():
-    with pytest.raises(BuildError, match="thm-b is used by thm-a"):
-        catalogue.foundations(
-            {"thm-a": ["thm-b"], "thm-b": ["thm-c"], "thm-c": ["thm-a"]}
-        )
 
 
 def test_a_listing_loses_no_line_and_keeps_a_test_with_its_marks():

@@ -19,7 +19,7 @@ def test_every_result_is_labelled():
 
 
 def test_a_result_has_a_proof_unless_it_is_quoted():
-    assert [r.label for r in RESULTS if r.quoted == bool(r.proof)] == []
+    assert [r.label for r in RESULTS if r.quoted == r.proved] == []
 
 
 def test_no_proof_uses_a_result_in_a_cycle():

@@ -5,19 +5,16 @@ hold the text to the digits that the pinned versions print.
 """
 
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 from built import BOOK, RUNNABLE, name
-from publish.run.execute import code_cells, read_page, run
+from publish.run.kernel import run
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=name)
 def test_the_visible_cells_run(page):
-    notebook = read_page(BOOK, page)
-    notebook.cells = [
-        cell
-        for cell in code_cells(notebook)
-        if "remove-cell" not in cell.metadata.get("tags", [])
-    ]
+    cells = [c.body for c in BOOK.outlines[page].cells if "remove-cell" not in c.tags]
+    notebook = new_notebook(cells=list(map(new_code_cell, cells)))
     outputs = [output for cell in run(notebook, BOOK).cells for output in cell.outputs]
     assert [o.evalue for o in outputs if o.output_type == "error"] == []
     assert [o.text for o in outputs if o.get("name") == "stderr"] == []

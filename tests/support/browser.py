@@ -4,7 +4,6 @@ import functools
 import re
 import shutil
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from urllib.parse import unquote, urldefrag, urlsplit
 
@@ -196,16 +195,3 @@ def faults_of(browser, base, folder, path):
         tab.set_viewport_size(DESK)
         faults["accessibility"] += audit(tab, "dark")
     return {kind: found for kind, found in faults.items() if found}
-
-
-def survey(base, folder, paths):
-    """The faults of each page, found by two browsers at once."""
-    waiting = iter(paths)
-
-    def work(_):
-        with chromium() as browser:
-            return {path: faults_of(browser, base, folder, path) for path in waiting}
-
-    with ThreadPoolExecutor() as pool:
-        first, second = pool.map(work, range(2))
-    return first | second

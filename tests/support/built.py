@@ -6,12 +6,11 @@ from pathlib import Path
 import nbformat
 from bs4 import BeautifulSoup
 
-from publish.model.book import open_book
-from publish.run.execute import code_cells, read_page
+from publish.model.book import Book
 
 ROOT = Path(__file__).resolve().parents[2]
-BOOK = open_book(ROOT)
-RUNNABLE = [page for page in BOOK.pages if code_cells(read_page(BOOK, page))]
+BOOK = Book(ROOT)
+RUNNABLE = [page for page in BOOK.pages if BOOK.outlines[page].cells]
 
 
 def name(page):
@@ -24,7 +23,7 @@ def html(path):
 
 
 def notebook_path(page, solved):
-    return BOOK.site / "notebooks" / ("solved" if solved else "") / f"{page.name}.ipynb"
+    return BOOK.site / page.notebook(solved)
 
 
 def notebook(page, solved):

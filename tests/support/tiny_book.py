@@ -23,6 +23,17 @@ def edit(path, old, new):
     path.write_text(text.replace(old, new), encoding="utf-8")
 
 
+def cell(code):
+    return f"```{{code-cell}} ipython3\n{code}\n```"
+
+
+def append(path, text):
+    """Add a paragraph to a page, and return the line on which it starts."""
+    before = path.read_text(encoding="utf-8") + "\n"
+    path.write_text(f"{before}{text}\n", encoding="utf-8")
+    return before.count("\n") + 1
+
+
 def git(folder, *words):
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
     output = subprocess.check_output(["git", *identity, *words], cwd=folder, text=True)
