@@ -6,6 +6,7 @@ import sys
 
 from publish.cli.build import build, preview
 from publish.cli.lab import lab
+from publish.cli.node import lint_scripts
 from publish.cli.serve import serve
 from publish.model.book import Book
 from publish.model.errors import BuildError
@@ -28,9 +29,10 @@ def run(arguments: argparse.Namespace) -> int:
             case "test":
                 tool(book, "ruff", "check")
                 tool(book, "ruff", "format", "--check")
+                lint_scripts()
                 tool(book, "mypy")
                 build(book)
-                tool(book, "pytest")
+                tool(book, "pytest", "--numprocesses=auto", "--dist=worksteal")
             case "mutate":
                 script = [sys.executable, "-O", "tests/support/mutate.py"]
                 names = arguments.bounds.replace(",", " ").split()

@@ -1,5 +1,6 @@
 """A process that keeps Sphinx loaded, and brings the draft up to date when asked."""
 
+import logging
 import multiprocessing
 import signal
 import tempfile
@@ -34,6 +35,7 @@ def _work(home: Path, pipe: Connection, scratch: str) -> None:
     from publish.site.draft import Draft
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops it
+    logging.basicConfig()  # before one of the theme's packages makes it chatty
     tempfile.tempdir = scratch
     builder = None
 

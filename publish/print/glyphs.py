@@ -16,14 +16,13 @@ DATED = "#set document(date: datetime(year: 2000, month: 1, day: 1))\n"
 
 def _prints(book: Book, characters: list[str]) -> bool:
     lines = [f"#{json.dumps(f'a {c} a', ensure_ascii=False)}" for c in characters]
+    compiler = typst.Compiler(  # type: ignore[misc]  # the stub wants one type for both
+        (DATED + "\n\n".join(lines)).encode(),
+        font_paths=[str(book.root / FONTS)],
+        ignore_system_fonts=True,
+    )
     try:  # an archival PDF may not have a missing glyph, so Typst looks for them
-        typst.compile(
-            (DATED + "\n\n".join(lines)).encode(),
-            output=None,
-            font_paths=[str(book.root / FONTS)],
-            ignore_system_fonts=True,
-            pdf_standards=["a-2b"],
-        )
+        compiler.compile(pdf_standards=["a-2b"])
     except typst.TypstError:
         return False
     return True

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 from sphinx.application import ENV_PICKLE_FILENAME, Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
@@ -42,7 +43,6 @@ class Builder:
         self.draft, self.app, self.warnings = draft, app, warnings
         self.env, self.html = app.env, app.builder
         self.html.finish_tasks = SerialTasks()
-        self.html.search = False  # so that it neither loads an index nor misses one
         self.ledger_file = Path(app.doctreedir) / "written.pickle"
         self.written: dict[str, Written] = {}
         if self.ledger_file.is_file():
@@ -99,7 +99,8 @@ class Builder:
     def _prepare(self) -> None:
         site = self.draft.site
         if not self.prepared:
-            self.html.prepare_writing(set())
+            with patch.object(self.html, "search", False):  # or it loads the old index
+                self.html.prepare_writing(set())
             self.prepared = True
         self.html.images.clear()
         self.html.indexer = search.empty_index(self.html)

@@ -6,6 +6,7 @@ from functools import partial
 from pybtex.plugin import register_plugin as register_format
 from pybtex.style.formatting.plain import Style
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 from sphinxcontrib.bibtex.plugin import register_plugin
 from sphinxcontrib.bibtex.style.referencing import BracketStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
@@ -25,6 +26,14 @@ class SurnameFirst(Style):
     default_name_style = "lastfirst"
 
 
+def empty_entries(app: Sphinx, env: BuildEnvironment) -> None:
+    """Each build adds an entry's text to a node that the environment keeps."""
+    for bibliography in env.domaindata["cite"]["bibliographies"].values():
+        entries = bibliography.citation_nodes
+        entries.update({key: node.copy() for key, node in entries.items()})
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("env-updated", empty_entries)
     register_plugin("sphinxcontrib.bibtex.style.referencing", "round", Round)
     register_format("pybtex.style.formatting", "surname_first", SurnameFirst)

@@ -11,7 +11,10 @@ BY_WORD = ["_mapping", "_title_mapping"]
 
 
 def empty_index(builder: StandaloneHTMLBuilder) -> IndexBuilder:
-    return IndexBuilder(builder.env, builder.config.language, {}, "")
+    index = IndexBuilder(builder.env, builder.config.language, {}, "")
+    for name in [*BY_PAGE, *BY_WORD]:  # which it would share with every earlier index
+        setattr(index, name, {})
+    return index
 
 
 def entries(index: IndexBuilder) -> dict[str, Any]:

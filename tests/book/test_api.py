@@ -129,7 +129,7 @@ def new(tmp_path_factory):
     """The page for a package that has a new subpackage. A warning fails its build."""
     root = tmp_path_factory.mktemp("api")
     files = {
-        "conf.py": "extensions = ['publish.site.api']",
+        "conf.py": "extensions = ['publish.site.facts', 'publish.site.api']",
         "index.rst": "Title\n=====\n\n.. api::\n",
         "code/mathofml/__init__.py": "",
         "code/mathofml/kinds.py": "__all__ = ['Count']\nCount = int\nTUNING = 3",

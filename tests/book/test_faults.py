@@ -1,4 +1,4 @@
-"""Each fault fails the build, names its file and line, and is found as early as it can."""
+"""Each fault fails the build, names its file and line, and is found early."""
 
 import re
 import shutil

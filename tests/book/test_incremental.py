@@ -43,7 +43,8 @@ Done.
 LATER = f"""(later)=
 ## Later
 
-A **latecomer**, after {{cite:t}}`zeno`. See {{numref}}`ex-guess` and {{numref}}`fig-later`.
+A **latecomer**, after {{cite:t}}`zeno`.
+See {{numref}}`ex-guess` and {{numref}}`fig-later`.
 
 {FIGURE.replace("NAME", "later")}"""
 MOVED = ":::{prf:remark} Moved\n:label: rem-moved\nHere today.\n:::\n"
