@@ -1,7 +1,6 @@
 """How long after a save Chromium shows the edit, under `make serve`."""
 
 import shutil
-import signal
 import statistics
 import subprocess
 import time
@@ -42,5 +41,5 @@ def time_to_show(
                     tab.wait_for_function(reached, arg=words)
                     times[step].append(time.perf_counter() - start)
         finally:
-            server.send_signal(signal.SIGINT)
+            server.terminate()
     return {step: statistics.median(found) for step, found in times.items()}

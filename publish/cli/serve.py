@@ -4,6 +4,7 @@ The open page comes first, then the rest of the site, and then the downloads. A 
 interrupts any of these.
 """
 
+import signal
 import subprocess
 import sys
 import time
@@ -65,6 +66,7 @@ def serve(book: Book, port: int) -> None:
     handler = partial(LiveHandler, status=status, built=book.site)
     start_server(book.draft, port, handler)
     print("Watching the sources. Press Ctrl+C to stop.", flush=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # to stop the worker too
     worker = Worker(book.home)
 
     def shown() -> None:

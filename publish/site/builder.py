@@ -22,7 +22,7 @@ from publish.model.errors import refuse
 from publish.model.files import digest, key, listing, prune, write
 from publish.site import facts, search
 from publish.site.draft import Draft
-from publish.site.numbering import assign_numbers
+from publish.site.numbering import assign_numbers, skeletons
 from publish.site.session import Warnings, session
 
 REDIRECT = """<!doctype html>
@@ -88,6 +88,7 @@ class Builder:
         self.env._pickled_doctree_cache.clear()
         self.warnings.while_reading.clear()
         reread = self.html.read()
+        self.env._write_doc_doctree_cache.clear()  # every page is written from its file
         for name in reread:
             self.doctrees[name] = self._doctree(name)
         for name in self.warnings.while_reading:
@@ -122,7 +123,9 @@ class Builder:
     def _write_page(self, name: str, frame: str) -> None:
         env, html, before = self.env, self.html, len(self.warnings.faults)
         self.app.phase = BuildPhase.RESOLVING
-        doctree = env.get_and_resolve_doctree(name, html)
+        doctree = env.get_doctree(name)
+        with skeletons(env):
+            env.get_and_resolve_doctree(name, html, doctree)
         numbers = env.toc_secnumbers.get(name), env.toc_fignumbers.get(name)
         inputs = key(frame, self.doctrees[name], numbers, doctree.pformat())
         self.app.phase = BuildPhase.WRITING
@@ -161,6 +164,8 @@ class Builder:
         # sphinx-exercise keeps each solution, and through it the whole of its page.
         for entry in getattr(self.env, "sphinx_exercise_registry", {}).values():
             entry["node"] = entry["node"].deepcopy()
+            for node in entry["node"].findall():
+                node.document = None
         write(Path(self.app.doctreedir) / ENV_PICKLE_FILENAME, pickle.dumps(self.env))
         write(self.ledger_file, pickle.dumps(self.written))
         pictures = [Path(self.env.srcdir, name).resolve() for name in self.env.images]

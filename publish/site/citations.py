@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import partial
 
+from pybtex.backends.plaintext import Backend as PlainText
 from pybtex.plugin import register_plugin as register_format
 from pybtex.style.formatting.plain import Style
 from sphinx.application import Sphinx
@@ -35,5 +36,7 @@ def empty_entries(app: Sphinx, env: BuildEnvironment) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("env-updated", empty_entries)
+    # Otherwise pybtex searches every installed package for this, at each citation.
+    register_format("pybtex.backends", "plaintext", PlainText, force=True)
     register_plugin("sphinxcontrib.bibtex.style.referencing", "round", Round)
     register_format("pybtex.style.formatting", "surname_first", SurnameFirst)

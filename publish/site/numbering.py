@@ -1,5 +1,6 @@
 """Number the sections, statements and figures of all pages, without loading them."""
 
+from contextlib import AbstractContextManager
 from unittest.mock import patch
 
 from docutils import nodes
@@ -26,7 +27,16 @@ def skeleton(node: nodes.Element) -> list[nodes.Node]:
 
 def remember(app: Sphinx, doctree: nodes.document) -> None:
     bones = nodes.container("", *skeleton(doctree))
+    vars(bones)["ids"] = {i: n for n in bones.findall(nodes.Element) for i in n["ids"]}
     app.env.metadata[app.env.docname]["skeleton"] = bones
+
+
+def skeletons(env: BuildEnvironment) -> AbstractContextManager[object]:
+    """Within this, Sphinx gets a page's skeleton when it asks for the page.
+
+    It would load a whole page for each number that it assigns or looks up.
+    """
+    return patch.object(env, "get_doctree", lambda name: env.metadata[name]["skeleton"])
 
 
 def assign_numbers(app: Sphinx, env: BuildEnvironment) -> None:
@@ -34,7 +44,7 @@ def assign_numbers(app: Sphinx, env: BuildEnvironment) -> None:
         collector = getattr(listener.handler, "__self__", None)
         if isinstance(collector, TocTreeCollectorWithStyles):
             type(collector).__init__(collector)  # or it counts on from the last build
-    with patch.object(env, "get_doctree", lambda name: env.metadata[name]["skeleton"]):
+    with skeletons(env):
         list(env.check_dependents(app, set()))
 
 

@@ -1,5 +1,6 @@
 """Start Sphinx as Jupyter Book does, and hear its warnings as faults."""
 
+import gc
 import io
 import logging
 import re
@@ -59,6 +60,7 @@ class Warnings(logging.Handler):
 @contextmanager
 def session(book: Book, folder: Path) -> Iterator[tuple[Sphinx, Warnings]]:
     """There can be one in a process, since the extensions keep state of their own."""
+    gc.set_threshold(100_000)  # or collecting is most of the cost of loading a page
     BOOKS[book.root] = book
     overrides = {
         "external_toc_path": str(book.root / "_toc.yml"),

@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import subprocess
 from urllib.request import urlopen
 
@@ -12,7 +11,7 @@ from playwright.sync_api import expect
 from built import ROOT
 from tiny_book import append, cell, command, edit
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends Ctrl+C to a group")
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="stops the server by a signal")
 FILLER = "\n\n".join(f"Paragraph {i} has $x^{{{i}}}$." for i in range(80))
 
 
@@ -22,7 +21,7 @@ def test_the_open_page_follows_the_source_through_faults(browser, tiny, tmp_path
     with log.open("wb") as errors:
         options = {"stdout": subprocess.PIPE, "stderr": errors, "text": True}
         words = command(tiny, "serve", "--port", "0")
-        server = subprocess.Popen(words, cwd=ROOT, start_new_session=True, **options)
+        server = subprocess.Popen(words, cwd=ROOT, **options)
     try:
         base = re.search(r"http\S+", server.stdout.readline())[0]
         tab = browser.new_page()
@@ -54,7 +53,7 @@ def test_the_open_page_follows_the_source_through_faults(browser, tiny, tmp_path
         with urlopen(base + "notebooks/solved/second.ipynb") as response:
             assert b"It ended." in response.read()
     finally:
-        os.killpg(server.pid, signal.SIGINT)
+        server.terminate()
         server.communicate(timeout=60)
     assert "Traceback" not in log.read_text(encoding="utf-8")
     expect(panel).to_contain_text("The server has stopped")
