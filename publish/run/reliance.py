@@ -17,8 +17,10 @@ DECLARED = {"bound", "exercise"}  # decorators that store a function and do not 
 # Cells that can reach what they do not name. They rely on the whole package.
 REFLECTIVE = re.compile(
     r"\b(dir|help|vars)\(|\blabels\(\)|\bcheck\((?!\s*[\"'])|__(all|dict|file|path)__"
-    r"|\b(importlib|inspect|joblib|multiprocessing|pkgutil|subprocess)\b"
+    r"|\b(importlib|joblib|multiprocessing|pkgutil|subprocess)\b"
 )
+# Cells that can read every word of the modules that they load.
+INSPECTING = re.compile(r"\binspect\b")
 
 
 @dataclass
@@ -80,6 +82,9 @@ class Reliance:
         if REFLECTIVE.search(text):
             return digest(self.folder)
         files = [file for file in map(PurePosixPath, loaded) if file in self.modules]
+        rivals = list(map(self._rivals, files))
+        if INSPECTING.search(text):
+            return key(self.data, digest(self.folder, loaded), rivals)
         kept = [self.modules[file].rest for file in files]
         spare = [code for file in files for code in self.modules[file].declared]
         mentioned = {*asked, *re.findall(r"\w+", text), *re.findall(r"[\w-]+", text)}
@@ -90,7 +95,7 @@ class Reliance:
             spare = [code for code in spare if not code.names & mentioned]
             kept += reached
         hashes = [code.hash for code in kept]
-        return key(self.data, list(map(str, files)), hashes, *map(self._rivals, files))
+        return key(self.data, list(map(str, files)), hashes, rivals)
 
     def _rivals(self, file: PurePosixPath) -> list[str]:
         """The files that might now be loaded in place of this one."""

@@ -108,6 +108,7 @@ def test_files_saved_on_windows_build_the_same_from_cold(original, tiny):
 def test_a_preview_runs_one_page_despite_faults_in_others(tiny):
     before = digest(tiny / "_build/html")
     edit(tiny / "book/first.md", "# First\n", f"# First\n\n{cell('1 / 0')}\n{{x}}`y`\n")
+    edit(tiny / "book/second.md", "second page", "page two")
     assert "Running 1 of 3 pages" in publish(tiny, "page", "book/second.md")
     with pdfplumber.open(tiny / "_build/preview/second/page.pdf") as pdf:
         assert "Theorem 1.1" in pdf.pages[0].extract_text(x_tolerance=1.5)

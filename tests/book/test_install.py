@@ -33,6 +33,7 @@ class Reader:
         self.variables = os.environ | {
             "PATH": f"{self.bin}{os.pathsep}{os.environ['PATH']}",
             "PYTHONPATH": "",
+            "PIP_COMPILE": "0",  # most of what is installed is never imported
             "JUPYTER_DATA_DIR": str(home / "jupyter"),
             "IPYTHONDIR": str(home / "ipython"),
         }

@@ -7,7 +7,7 @@ import sys
 import nbformat
 import pytest
 
-from built import BOOK, RUNNABLE, html, name, notebook, notebook_path
+from built import BOOK, RUNNABLE, anchors, html, name, notebook, notebook_path
 from mathofml import exercises
 from publish.notebooks.install import EXTRAS
 from publish.run.kernel import code_cells, run
@@ -44,7 +44,7 @@ def test_links_lead_to_places_on_the_site(page, solved):
     assert links or BOOK.address
     for path, fragment in links:
         target = (notebook_path(page, solved).parent / path).resolve()
-        assert not fragment or html(target).find(id=fragment), (path, fragment)
+        assert not fragment or fragment in anchors(target), (path, fragment)
 
 
 @each_page

@@ -66,7 +66,7 @@ def test_an_edit_to_what_every_page_loads_reruns_them_all(copy):
 
 
 def test_a_comment_or_a_new_module_reruns_nothing(copy):
-    edit(copy / CODE / "inputs.py", "\nimport ", "\n# A thought.\nimport ")
+    edit(copy / CODE / "exercises/lab01.py", "\nimport ", "\n# A thought.\nimport ")
     write(copy / CODE / "kernels.py", "def gram(): ...")
     assert due(copy) == []
 
@@ -92,6 +92,7 @@ def helper(): return 4
         ("called()", "return 4", True),
         ("called()", "n=2", True),  # a default is computed as the module loads
         ("called()", "return 3", False),
+        ("inspect.getmembers(library)", "return 3", True),
         ("getattr(bounds, 'unused')", "return 3", True),
         ("[getattr(bounds, name) for name in dir(bounds)]", "return 3", True),
     ],

@@ -18,6 +18,7 @@ $$ x $$ (eq-stated)
 :::
 :::{prf:proof}
 By {eq}`eq-stated` and {eq}`eq-loose`,
+
 $$
 y
 $$ (eq-derived)

@@ -4,7 +4,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from built import BOOK, RUNNABLE, html, name
+from built import BOOK, RUNNABLE, anchors, html, name
 
 pytestmark = pytest.mark.usefixtures("site")
 each_page = pytest.mark.parametrize("page", BOOK.pages, ids=name)
@@ -22,7 +22,7 @@ def test_links_and_resources_are_relative_and_exist(page):
         target = (here.parent / unquote(url.path)).resolve() if url.path else here
         assert target.exists(), tag
         if url.fragment:
-            assert html(target).find(id=url.fragment), tag
+            assert url.fragment in anchors(target), tag
 
 
 @each_page

@@ -2,6 +2,7 @@
 
 import _thread
 import contextlib
+import signal
 import sys
 import threading
 import time
@@ -129,7 +130,11 @@ def test_a_long_call_goes_on_without_the_cost_of_tracing(monkeypatch):
     assert check(LABEL, answer)
 
 
-def test_the_keyboard_still_interrupts():
+def test_the_keyboard_still_interrupts(request):
+    # A process that was started in the background ignores the keyboard.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, usual))
+
     def interrupted(v):
         _thread.interrupt_main()
         spins(np.ones(3))

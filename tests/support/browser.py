@@ -1,6 +1,5 @@
 """Chromium, and the faults that it finds in a page served from this computer."""
 
-import functools
 import re
 import shutil
 from collections import defaultdict
@@ -9,6 +8,8 @@ from urllib.parse import unquote, urldefrag, urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
+
+from built import anchors
 
 NAMES = ("chromium", "chromium-browser")
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
@@ -160,11 +161,6 @@ def audit(tab, scheme):
         tab.evaluate(Axe().axe_script)
     tab.evaluate(SAMPLE)
     return [f"{scheme}: {fault}" for fault in tab.evaluate(AUDIT)]
-
-
-@functools.cache
-def anchors(file):
-    return {"", *re.findall(r'\sid="([^"]+)"', file.read_text(encoding="utf-8"))}
 
 
 def dead_links(tab, base, folder):

@@ -1,6 +1,7 @@
 """The built book, for the tests that read it."""
 
 import functools
+import re
 from pathlib import Path
 
 import nbformat
@@ -20,6 +21,12 @@ def name(page):
 @functools.cache
 def html(path):
     return BeautifulSoup((BOOK.site / path).read_text(encoding="utf-8"), "html.parser")
+
+
+@functools.cache
+def anchors(path):
+    """The ids in a page, found without the cost of parsing it."""
+    return set(re.findall(r'\sid="([^"]+)"', (BOOK.site / path).read_text("utf-8")))
 
 
 def notebook_path(page, solved):
