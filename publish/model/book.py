@@ -21,6 +21,15 @@ from publish.model.store import Store, tools
 
 MACROS = "book/macros.tex"
 PDF = "downloads/mathematics-of-machine-learning.pdf"
+# What the build itself reads from _config.yml.
+SETTINGS: dict[str, tuple[Any, str]] = {
+    "title": (str, "text"),
+    "author": (str, "text"),
+    "execute.timeout": (int | None, "a number of seconds"),
+    "html.baseurl": (str | None, 'an address, or to ""'),
+    "repository.url": (str | None, 'an address, or to ""'),
+    "bibtex_bibfiles": (list, "a list of files"),
+}
 
 
 @dataclass(frozen=True)
@@ -146,7 +155,17 @@ class Book:
 
     @cached_property
     def config(self) -> dict[str, Any]:
-        return self._settings("_config.yml")
+        config = self._settings("_config.yml")
+        for name, (kind, wanted) in SETTINGS.items():
+            value, keys = config, name.split(".")
+            for part in keys:
+                value = value.get(part, ...) if isinstance(value, dict) else ...
+            if not isinstance(value, kind):
+                before, found, _ = self.read("_config.yml").partition(f"{keys[-1]}:")
+                line = before.count("\n") + 1 if found else 1
+                message = f"{name} must be set to {wanted}"
+                raise BuildError(Fault("_config.yml", line, message))
+        return config
 
     @cached_property
     def repository(self) -> Repository | None:
@@ -201,6 +220,8 @@ class Book:
         for part in parts:
             if not isinstance(part, dict) or not isinstance(part.get("chapters"), list):
                 raise fault(part, "a part needs a list of `chapters`")
+            if not isinstance(part.get("numbered", 0), int):
+                raise fault("numbered", "`numbered` is a number, without quotes")
             for entry in part["chapters"]:
                 add(entry, 0, part)
         return pages

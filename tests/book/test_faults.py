@@ -118,6 +118,11 @@ FILES = {
     "Latin-1": ("book/second.md", b"# A\n\nCram\xe9r", "book/second.md:3: save this"),
     "package": ("code/mathofml/a.py", b"x = 1\ndef f(:", "code/mathofml/a.py:2: "),
     "settings": ("_config.yml", b"title: A\nauthor: B: C", "_config.yml:2: "),
+    "a setting": (
+        "_config.yml",
+        b"title: A\nauthor: [B]",
+        "_config.yml:2: author must",
+    ),
     "bibliography": (
         "book/references.bib",
         b"@book{a,\n title = {A}\n year = 1}",
