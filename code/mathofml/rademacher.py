@@ -119,7 +119,8 @@ def complexity_draws(
     require_room("repetitions", repetitions)
     draws = []
     for start in range(0, repetitions, BATCH):
-        signs = rng.choice([-1.0, 1.0], size=(min(BATCH, repetitions - start), n))
+        shape = min(BATCH, repetitions - start), n
+        signs = rng.choice(np.array([-1.0, 1.0]), size=shape)
         draws.append(_evaluate(supremum, signs) / n)
     return np.concatenate(draws)
 

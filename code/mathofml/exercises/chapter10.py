@@ -66,7 +66,7 @@ def screened_descent(trial: Trial) -> None:
     rng = np.random.default_rng(0)
     test = "Test the shrunk residual θ, with the margin √(2G), before each sweep."
     for n, d in [(8, 5), (6, 12), (20, 30)]:
-        X, y = rng.choice([-1.0, 1.0], (n, d)), rng.standard_normal(n)
+        X, y = rng.choice(np.array([-1.0, 1.0]), (n, d)), rng.standard_normal(n)
         largest = np.abs(y @ X).max() / n
         for share, sweeps in [(0.8, 1), (0.5, 2), (0.5, 4), (0.2, 6)]:
             case(X, y, share * largest, sweeps, test)

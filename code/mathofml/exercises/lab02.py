@@ -61,7 +61,8 @@ def error_table(trial: Trial) -> None:
     rng = np.random.default_rng(0)
 
     def draw() -> tuple[Array, Array]:
-        return rng.choice([-1.0, 1.0], (1, 2)), rng.choice([-1.0, 1.0], 1)
+        signs = np.array([-1.0, 1.0])
+        return rng.choice(signs, (1, 2)), rng.choice(signs, 1)
 
     def equal_weights(predictions: Array, y: Array) -> Array:
         return np.full(2, 0.5)

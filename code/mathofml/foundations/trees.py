@@ -148,7 +148,7 @@ def information_gain(counts: Table) -> float:
     counts = counts / unit(counts)  # only the proportions matter
     before = _total_entropy(counts.sum(axis=0))
     after = _total_entropy(counts.T).sum()
-    return float(max(before - after, 0) / counts.sum())  # rounding can dip below 0
+    return max(float((before - after) / counts.sum()), 0.0)  # rounding can dip below 0
 
 
 def _best_split(X: Array, Y: Array) -> tuple[float, int, int, float]:
