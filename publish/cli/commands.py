@@ -1,6 +1,7 @@
 """The commands of python -m publish."""
 
 import argparse
+import os
 import subprocess
 import sys
 
@@ -32,6 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
                 lint_scripts()
                 tool(book, "mypy")
                 build(book)
+                os.environ["OMP_NUM_THREADS"] = "1"  # the tests already share the cores
                 tool(book, "pytest", "--numprocesses=auto", "--dist=worksteal")
             case "mutate":
                 script = [sys.executable, "-O", "tests/support/mutate.py"]

@@ -18,7 +18,7 @@ from publish.notebooks.install import first_cell
 from tiny_book import commit_all
 
 pytestmark = pytest.mark.usefixtures("site")
-NUMPY = "2.1.3"  # older than the book's own
+NUMPY = "2.3.2"  # older than the book's own, with wheels for each Python that we allow
 FILES = ["pyproject.toml", "README.md", "LICENSE", "_config.yml"]
 
 
