@@ -13,9 +13,20 @@ from publish.model.book import Page
 SAVES = 5
 # Each is true of the page once the step is reached, given the new words.
 STEPS = {
-    "the words show": "words => document.body?.textContent.includes(words)",
-    "all is typeset": "() => !document.querySelector('.math:not(:has(mjx-math))')",
+    "the words show": "document.body?.textContent.includes(words)",
+    "all in view is set": """![...document.querySelectorAll(".math")]
+        .filter(formula => !formula.querySelector("mjx-math"))
+        .map(formula => formula.checkVisibility() && formula.getBoundingClientRect())
+        .some(box => box && box.bottom > 0 && box.top < innerHeight)""",
+    "the page is set": "!document.querySelector('.math:not(:has(mjx-math))')",
 }
+# Runs in each page from its start, since a page that is busy cannot be asked.
+WATCH = """const words = sessionStorage.words, steps = [STEPS];
+window.reached = [];
+(function watch() {
+  while (words && steps[reached.length]?.()) reached.push(Date.now() / 1000);
+  requestAnimationFrame(watch);
+})();"""
 
 
 def time_to_show(
@@ -33,13 +44,18 @@ def time_to_show(
         try:
             assert server.stdout
             tab = playwright.chromium.launch(executable_path=chromium).new_page()
+            tests = ", ".join(f"() => {test}" for test in STEPS.values())
+            tab.add_init_script(WATCH.replace("STEPS", tests))
             tab.goto(server.stdout.readline().split()[-1] + page.html)
             for _ in range(SAVES):
                 next(line for line in server.stdout if "downloads are up" in line)
-                start, words = time.perf_counter(), save()
-                for step, reached in STEPS.items():
-                    tab.wait_for_function(reached, arg=words)
-                    times[step].append(time.perf_counter() - start)
+                tab.locator("#summary").scroll_into_view_if_needed()
+                words, start = save(), time.time()
+                with tab.expect_navigation():
+                    tab.evaluate("words => sessionStorage.words = words", words)
+                tab.wait_for_function(f"reached.length === {len(STEPS)}")
+                for step, moment in zip(STEPS, tab.evaluate("reached")):
+                    times[step].append(moment - start)
         finally:
             server.terminate()
     return {step: statistics.median(found) for step, found in times.items()}

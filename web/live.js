@@ -30,6 +30,17 @@
     scrollBy({top: block.getBoundingClientRect().top - mark.top, behavior: "instant"});
   }
 
+  // A chapter's formulas take seconds, so those in view come first.
+  async function typesetInTurn(seen) {
+    const near = formula => Math.abs(formula.getBoundingClientRect().top) < 2 * innerHeight;
+    goBack(seen);
+    await MathJax.typesetPromise([...document.querySelectorAll(".math")].filter(near));
+    goBack(seen);
+    await new Promise(painted => setTimeout(painted, 200));
+    await MathJax.startup.defaultPageReady();
+    goBack(seen);
+  }
+
   async function restore() {
     const place = JSON.parse(sessionStorage.getItem(stored));
     if (!place) return;
@@ -38,6 +49,7 @@
       folds().forEach((fold, index) => { fold.open = place.open[index]; });
     }
     goBack(place.seen);
+    if (window.MathJax) MathJax.startup = {pageReady: () => typesetInTurn(place.seen)};
     await new Promise(loaded => addEventListener("load", loaded));
     await window.MathJax?.startup?.promise;
     await document.fonts.ready;
