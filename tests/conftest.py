@@ -1,9 +1,16 @@
+import gc
+
 import numpy as np
 import pytest
 from hypothesis import settings
 
 settings.register_profile("book", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("book")
+
+
+def pytest_sessionfinish():
+    # Collecting the parsed pages takes so long that xdist would interrupt its worker.
+    gc.freeze()
 
 
 @pytest.fixture
