@@ -20,6 +20,7 @@ from publish.model.repository import Repository, open_repository
 from publish.model.store import Store, tools
 
 MACROS = "book/macros.tex"
+FONTS = "book/fonts"  # beside Typst's own. The machine's would differ between machines
 PDF = "downloads/mathematics-of-machine-learning.pdf"
 # What the build itself reads from _config.yml.
 SETTINGS: dict[str, tuple[Any, str]] = {
@@ -286,6 +287,10 @@ class Book:
         """Changes whenever any output could."""
         sources = digest(self.root, SOURCES)
         return key(sources, digest(STATIC), tools(), self.repository)
+
+    @cached_property
+    def fonts_digest(self) -> str:
+        return digest(self.root, [FONTS])
 
     def mathjax_macros(self) -> dict[str, list[str | int]]:
         pattern = r"^\\newcommand\{\\(\w+)\}(?:\[(\d)\])?\{(.*)\}$"

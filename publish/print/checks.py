@@ -8,10 +8,9 @@ from html import escape
 from publish.model.book import MACROS, Book, Page
 from publish.model.checks import nearest
 from publish.model.errors import BuildError, Fault, refuse
-from publish.model.files import digest
 from publish.model.markup import CODE, GATES
 from publish.model.package import printed_source
-from publish.print.document import FONTS, measure
+from publish.print.document import measure
 from publish.print.glyphs import complaint, glyph_faults, unprintable
 from publish.print.typeset import WRITER
 from publish.readback.article import BLOCK, INLINE, TABLE
@@ -73,7 +72,7 @@ def _markup(book: Book, page: Page) -> Iterator[tuple[int, str]]:
 
 def _formulas(book: Book) -> None:
     """Convert and measure those that have not passed before."""
-    setting = [book.read(MACROS), digest(book.root, [FONTS])]
+    setting = [book.read(MACROS), book.fonts_digest]
 
     def faults(page: Page) -> str:
         inputs: list[object] = [*setting, page]

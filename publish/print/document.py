@@ -9,12 +9,11 @@ from pathlib import Path
 
 import typst
 
-from publish.model.book import Book
+from publish.model.book import FONTS, Book
 from publish.model.errors import BuildError, refuse
-from publish.model.files import digest, write
+from publish.model.files import write
 
 TEMPLATES = Path(__file__).with_name("typst")
-FONTS = "book/fonts"  # beside Typst's own. The machine's would differ between machines
 
 
 @contextmanager
@@ -70,5 +69,4 @@ def document(book: Book, template: str, body: list[str], **settings: str) -> byt
         return pdf
 
     # A picture's file is named by its hash, so the markup stands for the pictures too.
-    fonts = digest(book.root, [FONTS])
-    return book.store.get("pdf", [template, body, inputs, fonts], make)
+    return book.store.get("pdf", [template, body, inputs, book.fonts_digest], make)

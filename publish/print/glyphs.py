@@ -6,10 +6,8 @@ from collections.abc import Iterator
 
 import typst
 
-from publish.model.book import Book
+from publish.model.book import FONTS, Book
 from publish.model.errors import Fault
-from publish.model.files import digest
-from publish.print.document import FONTS
 
 DATED = "#set document(date: datetime(year: 2000, month: 1, day: 1))\n"
 
@@ -38,7 +36,7 @@ def _missing(book: Book, characters: list[str]) -> list[str]:
 
 def unprintable(book: Book, text: str) -> list[str]:
     characters = sorted(c for c in set(text) if not c.isascii())
-    inputs: list[object] = [characters, digest(book.root, [FONTS])]
+    inputs: list[object] = [characters, book.fonts_digest]
     return book.store.get("glyphs", inputs, lambda: _missing(book, characters))
 
 

@@ -34,6 +34,7 @@ class Runs:
         self.book = book
         self.folder = book.build / "executed"
         self.reliance = Reliance(book)
+        self.found: dict[Page, Run] = {}  # each stage of a build asks again
         pins, timeout = book.read("requirements.txt"), book.config["execute"]["timeout"]
         self.setting = key(pins, timeout, libraries(), digest(Path(__file__).parent))
 
@@ -47,6 +48,11 @@ class Runs:
         return self.folder / f"{run.outputs}.outputs"
 
     def find(self, page: Page) -> Run | None:
+        if page not in self.found and (run := self._load(page)):
+            self.found[page] = run
+        return self.found.get(page)
+
+    def _load(self, page: Page) -> Run | None:
         record = self._record(page)
         if not record.is_file():
             return None

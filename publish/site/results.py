@@ -38,7 +38,7 @@ class Row:
 
 
 def rows(book: Book, docname: str) -> list[Row]:
-    """None while another page is previewed."""
+    """Empty while another page is previewed."""
     if book.page(docname) not in book.wanted:
         return []
     found = catalogue.results(book)

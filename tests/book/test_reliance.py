@@ -5,9 +5,8 @@ import shutil
 
 import pytest
 
+from benchmarks.build import add_statement
 from built import BOOK, ROOT, RUNNABLE
-from mathofml import bounds, exercises
-from mathofml.exercises import lab01
 from publish.model.book import Book
 from publish.model.files import copy_sources, write
 from publish.run.reliance import Reliance
@@ -37,26 +36,15 @@ def mentioning(words):
     return [page for page in RUNNABLE if re.search(rf"\b{words}\b", code(page))]
 
 
-def touch(root, function):
-    """Put a statement at the end of a function."""
-    file = root / "code" / f"{function.__module__.replace('.', '/')}.py"
-    pattern = rf"(?ms)(^def {function.__name__}\(.*?)(\n\n\n\S|\Z)"
-    write(file, re.sub(pattern, r"\1\n    pass\n\2", file.read_text("utf-8"), count=1))
-
-
 def test_an_edit_to_a_bound_reruns_the_pages_that_call_it(copy):
     assert due(copy) == []
-    touch(copy, bounds.markov_tail)
+    add_statement(copy / CODE / "bounds/basic.py", "def markov_tail(")
     assert due(copy) == mentioning("markov_tail") != []
 
 
 def test_an_edit_to_a_check_reruns_its_page(copy):
-    label = next(
-        label for label in exercises.labels() if label in BOOK.read(lab01.__file__)
-    )
-    name = re.search(rf'(?s)"{label}".*?def (\w+)', BOOK.read(lab01.__file__))[1]
-    touch(copy, getattr(lab01, name))
-    assert due(copy) == mentioning(label) == [BOOK.find("01-introduction/lab")]
+    add_statement(copy / CODE / "exercises/lab01.py", "def hard_law(")
+    assert due(copy) == mentioning("ex-1-3") == [BOOK.find("01-introduction/lab")]
 
 
 def test_an_edit_to_what_every_page_loads_reruns_them_all(copy):
