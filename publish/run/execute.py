@@ -5,12 +5,14 @@ import json
 import os
 import re
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import islice
 
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
 from publish.model.book import Page
+from publish.model.cells import slider_in
 from publish.model.errors import BuildError, Fault
 from publish.model.outline import Directive
 from publish.run.kernel import run
@@ -35,15 +37,23 @@ loaded = sorted(f.relative_to(code).as_posix() for f in files if f.is_relative_t
 asked = sorted(getattr(sys.modules.get("mathofml.bounds"), "__dict__", {}))
 print(json.dumps(dict(seconds=seconds, bytes=peak, loaded=loaded, asked=asked)))
 """
+# Run after a cell with a slider. A notebook draws only the frame that it starts at.
+FRAMES = """__import__("IPython").display.display({{"application/json": {{
+    "label": {0}.label,
+    "start": {0}.values.index({0}.start),
+    "frames": [frame._asdict() for frame in {0}.frames],
+}}}}, raw=True)"""
 
 
-def _failure(page: Page, cell: Directive, error: Exception) -> BuildError:
+def _failure(page: Page, cell: Directive, source: str, error: Exception) -> BuildError:
+    in_slider = source != cell.body  # then the first frame is that of FRAMES
     line, message = cell.line, "the kernel died in this cell"
     if isinstance(error, CellTimeoutError):
         message = "this cell ran for longer than execute.timeout in _config.yml allows"
     elif isinstance(error, CellExecutionError):
         plain = re.sub(r"\x1b\[[0-9;]*m", "", error.traceback)
-        if frame := re.search(r"^Cell In ?\[\d+\], line (\d+)", plain, re.MULTILINE):
+        frames = re.finditer(r"^Cell In ?\[\d+\], line (\d+)", plain, re.MULTILINE)
+        if frame := next(islice(frames, int(in_slider), None), None):
             line, plain = cell.start + int(frame[1]) - 1, plain[frame.start() :]
         message = f"this cell raised {error.ename}.\n{plain.strip()}"
     return BuildError(Fault(page.source, line, message))
@@ -59,20 +69,29 @@ def _complaints(outputs: list[NotebookNode]) -> str:
 
 
 def execute_page(runs: Runs, page: Page) -> Run:
-    cells = runs.book.outlines[page].cells
-    sources = [*(cell.body for cell in cells), f"exec({REPORT!r}, {{}})"]
+    steps: list[tuple[Directive, str]] = []
+    for cell in runs.book.outlines[page].cells:
+        steps.append((cell, cell.body))
+        if name := slider_in(cell):
+            steps.append((cell, FRAMES.format(name)))
+    sources = [*(source for _, source in steps), f"exec({REPORT!r}, {{}})"]
     notebook = new_notebook(cells=list(map(new_code_cell, sources)))
     started: list[int] = []
     try:
         run(notebook, runs.book, lambda cell, cell_index: started.append(cell_index))
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-        raise _failure(page, cells[: len(started)][-1], error) from None
-    *outputs, report = (cell.outputs for cell in notebook.cells)
-    for cell, shown in zip(cells, outputs):
+        raise _failure(page, *steps[: len(started)][-1], error) from None
+    *results, report = (cell.outputs for cell in notebook.cells)
+    outputs, sliders = [], {}
+    for (cell, source), shown in zip(steps, results):
         if text := _complaints(shown):
             message = f"this cell complained.\n{text.strip()}"
             raise BuildError(Fault(page.source, cell.line, message))
-    return runs.save(page, outputs, json.loads(report[0].text))
+        if source == cell.body:
+            outputs.append(shown)
+        else:
+            sliders[len(outputs) - 1] = shown[-1].data["application/json"]
+    return runs.save(page, outputs, sliders, json.loads(report[0].text))
 
 
 def execute(runs: Runs) -> None:

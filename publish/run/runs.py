@@ -27,6 +27,7 @@ class Run:
     asked: list[str]
     fingerprint: str
     outputs: str  # their hash, which names their file
+    sliders: str  # the same
 
 
 class Runs:
@@ -44,8 +45,8 @@ class Runs:
     def _record(self, page: Page) -> Path:
         return self.folder / f"{key(self.setting, self._cells(page))}.json"
 
-    def _outputs(self, run: Run) -> Path:
-        return self.folder / f"{run.outputs}.outputs"
+    def _files(self, run: Run) -> tuple[Path, Path]:
+        return self.folder / f"{run.outputs}.outputs", self.folder / run.sliders
 
     def find(self, page: Page) -> Run | None:
         if page not in self.found and (run := self._load(page)):
@@ -58,7 +59,8 @@ class Runs:
             return None
         run = Run(**json.loads(record.read_bytes()))
         now = self.reliance.fingerprint(self._cells(page), run.loaded, run.asked)
-        return run if run.fingerprint == now and self._outputs(run).is_file() else None
+        whole = all(file.is_file() for file in self._files(run))
+        return run if run.fingerprint == now and whole else None
 
     def due(self) -> list[Page]:
         return [p for p in self.book.wanted if self._cells(p) and not self.find(p)]
@@ -69,20 +71,31 @@ class Runs:
 
         run = self.find(page)
         assert run, page
-        return from_dict(json.loads(self._outputs(run).read_bytes()))
+        return from_dict(json.loads(self._files(run)[0].read_bytes()))
 
-    def save(self, page: Page, outputs: list[Any], report: dict[str, Any]) -> Run:
-        text, cells = json.dumps(outputs), self._cells(page)
+    def sliders(self, page: Page) -> dict[str, Any]:
+        """The frames of each slider, by its cell's place among the cells."""
+        run = self.find(page)
+        assert run, page
+        return json.loads(self._files(run)[1].read_bytes())
+
+    def save(
+        self, page: Page, outputs: list[Any], sliders: Any, report: dict[str, Any]
+    ) -> Run:
+        texts, cells = [json.dumps(outputs), json.dumps(sliders)], self._cells(page)
         now = self.reliance.fingerprint(cells, report["loaded"], report["asked"])
-        run = Run(**report, fingerprint=now, outputs=key(text))
-        write(self._outputs(run), text)
+        run = Run(
+            **report, fingerprint=now, outputs=key(texts[0]), sliders=key(texts[1])
+        )
+        for file, text in zip(self._files(run), texts):
+            write(file, text)
         write(self._record(page), json.dumps(asdict(run)))
         return run
 
     def forget_others(self) -> None:
         runs = filter(None, map(self.find, self.book.pages))
-        kept = [*map(self._record, self.book.pages), *map(self._outputs, runs)]
-        prune(self.folder, kept)
+        files = [file for run in runs for file in self._files(run)]
+        prune(self.folder, [*map(self._record, self.book.pages), *files])
 
 
 @lru_cache(maxsize=1)

@@ -1,7 +1,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from mathofml import camera, hadamard, networks, plots, quiet
+from mathofml import camera, hadamard, networks, plots, quiet, sliders
 from surface import Subject, scaling
 
 SINGLE = 1e-4  # the reconstruction iterates in float32
@@ -50,6 +50,7 @@ SUBJECTS = [
     Subject(plots.paths, "It draws, and returns nothing."),
     Subject(plots.legend_above, NO_DATA),
     Subject(plots.use_style, NO_DATA),
+    Subject(sliders.slider, "It draws.", view=callable),
     Subject(networks.relu_network, NO_DATA, view=lambda model: model.get_weights()),
     Subject(networks.sign_accuracy, [scaling(predictions=1)], view=float),
     Subject(quiet.import_tensorflow, NO_DATA),
