@@ -40,9 +40,9 @@ sphinx:
       - sphinx_proof
       - sphinx_exercise
       - sphinxcontrib.bibtex
-      - sphinx-mathjax-offline
       - publish.site
     html_copy_source: false
+    html_math_renderer: katex  # the extension's own
     language: en
     project: Mathematics of Machine Learning
     bibtex_default_style: surname_first

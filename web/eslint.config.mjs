@@ -1,12 +1,10 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const fromSphinx = {MathJax: "readonly", Search: "readonly"};
-
 export default [
+  {ignores: ["dist/"]},
   js.configs.recommended,
-  {
-    files: ["**/*.js"],
-    languageOptions: {sourceType: "script", globals: {...globals.browser, ...fromSphinx}},
-  },
+  {files: ["**/*.js"], languageOptions: {globals: globals.browser}},
+  {files: ["src/exercise/worker.js"], languageOptions: {globals: {NUMPY: "readonly"}}},
+  {files: ["**/*.mjs"], languageOptions: {globals: globals.node}},
 ];

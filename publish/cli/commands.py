@@ -7,10 +7,10 @@ import sys
 
 from publish.cli.build import build, preview
 from publish.cli.lab import lab
-from publish.cli.node import lint_scripts
 from publish.cli.serve import serve
 from publish.model.book import Book
 from publish.model.errors import BuildError
+from publish.site.node import lint_scripts
 
 
 def tool(book: Book, *command: str) -> None:

@@ -16,14 +16,14 @@ from pathlib import Path
 from publish.cli.server import LiveHandler, Status, start_server
 from publish.cli.worker import Worker
 from publish.model.book import Book
-from publish.model.files import PUBLISH, SOURCES, STATIC, listing
+from publish.model.files import PUBLISH, SOURCES, WEB, WEB_SOURCES, listing
 
 PAUSE = 0.1  # seconds between looks at the files
 
 
 def snapshot(home: Path) -> dict[Path, tuple[int, ...]]:
     found: dict[Path, tuple[int, ...]] = {}
-    for files in (listing(home, SOURCES), listing(PUBLISH), listing(STATIC)):
+    for files in (listing(home, SOURCES), listing(PUBLISH), listing(WEB, WEB_SOURCES)):
         for file in files.values():
             with suppress(FileNotFoundError):
                 state = file.stat()

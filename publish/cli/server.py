@@ -13,9 +13,9 @@ from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from publish.model.errors import BuildError
-from publish.model.files import STATIC, key
+from publish.model.files import WEB, key
 
-SCRIPT = STATIC.with_name("live.js")
+SCRIPT = WEB / "live.js"
 WAITING = b"""<!doctype html><html lang="en"><title>Not built yet</title>
 <link rel="icon" href="data:,"><body><p>This page is not built yet.</p></body></html>"""
 

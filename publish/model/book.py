@@ -14,7 +14,7 @@ import yaml
 from filelock import FileLock, Timeout
 
 from publish.model.errors import BuildError, Fault
-from publish.model.files import SOURCES, STATIC, copy_sources, digest, key
+from publish.model.files import SOURCES, copy_sources, digest, key, web_digest
 from publish.model.outline import Item, Outline
 from publish.model.repository import Repository, open_repository
 from publish.model.store import Store, tools
@@ -286,13 +286,14 @@ class Book:
     def full_digest(self) -> str:
         """Changes whenever any output could."""
         sources = digest(self.root, SOURCES)
-        return key(sources, digest(STATIC), tools(), self.repository)
+        return key(sources, web_digest(), tools(), self.repository)
 
     @cached_property
     def fonts_digest(self) -> str:
         return digest(self.root, [FONTS])
 
-    def mathjax_macros(self) -> dict[str, list[str | int]]:
-        pattern = r"^\\newcommand\{\\(\w+)\}(?:\[(\d)\])?\{(.*)\}$"
-        found = re.findall(pattern, self.read(MACROS), re.MULTILINE)
-        return {name: [body, int(count or 0)] for name, count, body in found}
+    @cached_property
+    def macros(self) -> dict[str, str]:
+        """The TeX that each of the book's commands stands for."""
+        pattern = r"^\\newcommand\{(\\\w+)\}(?:\[\d\])?\{(.*)\}$"
+        return dict(re.findall(pattern, self.read(MACROS), re.MULTILINE))

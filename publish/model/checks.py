@@ -13,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 from publish.model import catalogue
 from publish.model.book import Book, Page
+from publish.model.cells import slider_in
 from publish.model.errors import Fault, refuse
 from publish.model.files import listing
 from publish.model.outline import Directive
@@ -172,7 +173,7 @@ def _blocks(book: Book, page: Page) -> Found:
 def _cell(cell: Directive) -> Found:
     if not set(cell.tags) <= TAGS:
         yield cell.line, f"the only tags are {' and '.join(sorted(TAGS))}"
-    for option in cell.options.keys() - {"tags", "mystnb"}:
+    for option in cell.options.keys() - {"tags", "mystnb", "needs"}:
         yield cell.line, f"a cell has no option {option}"
     match cell.options.get("mystnb"):
         case None | {
@@ -189,6 +190,18 @@ def _cell(cell: Directive) -> Found:
         if magic := re.search(r"(?:^|=)\s*([%!]+\w+)", error.text or ""):
             message = f"cells are plain Python, and {magic[1]} needs IPython"
         yield cell.start + (error.lineno or 1) - 1, message
+        return
+    if slider_in(cell):
+        match cell.options:
+            case {"mystnb": {"figure": {"caption": str(text)}}} if (
+                "\n\n" in text.strip()
+            ):
+                pass
+            case _:
+                message = (
+                    "a slider's caption needs a second paragraph: what to look for"
+                )
+                yield cell.line, message
 
 
 def _circles(book: Book) -> Iterator[Fault]:

@@ -10,7 +10,16 @@ from contextlib import suppress
 from pathlib import Path
 
 PUBLISH = Path(__file__).resolve().parents[1]
-STATIC = PUBLISH.with_name("web") / "static"
+WEB = PUBLISH.with_name("web")
+WEB_SOURCES = [
+    "favicon.svg",
+    "package-lock.json",
+    "python",
+    "src",
+    "styles",
+    "templates",
+    "tools",
+]
 # A build reads a copy of these and nothing else, so it cannot depend on any other file.
 SOURCES = [
     "_config.yml",
@@ -58,6 +67,10 @@ def key(*parts: object) -> str:
 def digest(root: Path, names: Iterable[str] = (".",)) -> str:
     """A hash of the names and contents of a `listing`."""
     return key(*(part for pair in contents(root, names).items() for part in pair))
+
+
+def web_digest() -> str:
+    return digest(WEB, WEB_SOURCES)
 
 
 def holds(path: Path, data: bytes) -> bool:

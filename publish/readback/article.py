@@ -22,6 +22,7 @@ from bs4 import BeautifulSoup, Tag
 
 from publish.model.book import Book, Page
 from publish.model.errors import refuse
+from publish.site.katex import with_tex
 
 INLINE = {"a", "br", "code", "em", "span", "strong", "sub", "sup"}
 BLOCK = {"blockquote", "div", "li", "ol", "p", "pre", "ul"}
@@ -29,14 +30,14 @@ TABLE = {"table", "tbody", "td", "th", "thead", "tr"}
 FURNITURE = ".headerlink, .toctree-wrapper, .site-only, .citation > .label, summary"
 WRAPPERS = (
     "section, details, figcaption, .cell_output, .highlight, .citation-list, "
-    "div.docutils, .pst-scrollable-table-container"
+    "div.docutils, .pst-scrollable-table-container, .live, .tied, a.mention"
 )
 
 
 def article_html(book: Book, page: Page) -> str:
     """A built page without the theme's frame, which changes more often."""
     html = (book.draft / page.html).read_text(encoding="utf-8")
-    return html[html.index("<article") : html.rindex("</article>")]
+    return with_tex(html[html.index("<article") : html.rindex("</article>")])
 
 
 def read_article(book: Book, page: Page, html: str) -> Tag:

@@ -6,7 +6,7 @@ for line in os.getenv("BOOK_MACROS"):gmatch("[^\n]+") do
   if name then macros[name] = line end
 end
 
--- These convert without a warning, but look wrong in print or are unknown to MathJax.
+-- These convert without a warning, but look wrong in print or are unknown to a notebook.
 local spellings = {
   { "\\|", "\\norm{x} or \\bignorm{x}" },
   { "|", "\\abs{x}, or \\mid for 'given'" },

@@ -210,4 +210,3 @@ def place(module: Module) -> tuple[float, str]:
 def setup(app: Sphinx) -> None:
     app.add_directive("api", Modules)
     app.add_directive("api-bounds", Bounds)
-    app.add_css_file("api.css", priority=901)

@@ -10,8 +10,7 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
-from unittest.mock import patch
+from typing import NamedTuple
 
 from sphinx.application import ENV_PICKLE_FILENAME, Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
@@ -20,7 +19,8 @@ from sphinx.util.parallel import SerialTasks
 
 from publish.model.errors import refuse
 from publish.model.files import digest, key, listing, prune, write
-from publish.site import facts, search
+from publish.site import facts, runtime
+from publish.site.companions import folder_of
 from publish.site.draft import Draft
 from publish.site.numbering import assign_numbers, skeletons
 from publish.site.session import Warnings, session
@@ -34,7 +34,6 @@ REDIRECT = """<!doctype html>
 class Written(NamedTuple):
     inputs: str
     result: str  # the hash of the files that were written
-    words: dict[str, Any] | None = None  # for the search index
 
 
 class Builder:
@@ -100,11 +99,9 @@ class Builder:
     def _prepare(self) -> None:
         site = self.draft.site
         if not self.prepared:
-            with patch.object(self.html, "search", False):  # or it loads the old index
-                self.html.prepare_writing(set())
+            self.html.prepare_writing(set())
             self.prepared = True
         self.html.images.clear()
-        self.html.indexer = search.empty_index(self.html)
         write(site / "index.html", REDIRECT.format(self.draft.book.pages[0].html))
         # Pages carry the checksums of the scripts and styles, so these come first.
         if not self._holds("_static", self.draft.look):
@@ -113,12 +110,15 @@ class Builder:
             self.app.emit("build-finished", None)  # when extensions copy their own
             self._record("_static", self.draft.look)
 
-    def _holds(self, path: str, inputs: str) -> bool:
-        now = inputs, digest(self.draft.site, [path])
-        return path in self.written and self.written[path][:2] == now
+    def _state(self, path: str, inputs: str) -> Written:
+        files = [path, folder_of(path.removesuffix(".html"))]
+        return Written(inputs, digest(self.draft.site, files))
 
-    def _record(self, path: str, inputs: str, words: Any = None) -> None:
-        self.written[path] = Written(inputs, digest(self.draft.site, [path]), words)
+    def _holds(self, path: str, inputs: str) -> bool:
+        return self.written.get(path) == self._state(path, inputs)
+
+    def _record(self, path: str, inputs: str) -> None:
+        self.written[path] = self._state(path, inputs)
 
     def _write_page(self, name: str, frame: str) -> None:
         env, html, before = self.env, self.html, len(self.warnings.faults)
@@ -134,30 +134,26 @@ class Builder:
         html.copy_image_files()
         html.images |= everywhere
         if not self._holds(f"{name}.html", inputs):
-            html.indexer = search.empty_index(html)
             html.write_doc_serialized(name, doctree)
             html.write_doc(name, doctree)
             if len(self.warnings.faults) == before:
-                self._record(f"{name}.html", inputs, search.entries(html.indexer))
+                self._record(f"{name}.html", inputs)
 
     def _finish(self, names: list[str], frame: str) -> None:
         site, html = self.draft.site, self.html
         others = [p for pages in self.app.emit("html-collect-pages") for p in pages]
-        others += [] if self.draft.book.previewed else [("search", {}, "search.html")]
         for name, context, template in others:
             if not self._holds(f"{name}.html", inputs := key(frame, context)):
                 html.handle_page(name, context, template)
                 self._record(f"{name}.html", inputs)
         html.copy_download_files()
         pages = [f"{name}.html" for name in [*names, *(other[0] for other in others)]]
-        kept = ["index.html", "_static", *pages]
+        kept = ["index.html", "_static", runtime.FOLDER, *pages, *map(folder_of, names)]
         kept += [f"_images/{name}" for name in html.images.values()]
         kept += [f"_downloads/{name}" for _, name in self.env.dlfiles.values()]
         if not (self.warnings.faults or self.draft.book.previewed):
-            words = (self.written[f"{name}.html"].words for name in names)
-            search.write_index(html, filter(None, words))
             html.dump_inventory()
-            kept += [html.searchindex_filename, "objects.inv"]
+            kept.append("objects.inv")
         prune(site, listing(site, kept).values())
 
     def _save(self) -> None:

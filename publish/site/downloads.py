@@ -68,7 +68,8 @@ def add_launchers(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     """Say, under the title of each page that has code, how to run it."""
     book = book_of(app.env)
     page = book.page(docname)
-    if not app.config.book_downloads or not is_runnable(book, page):
+    opening = page == book.pages[0]  # which should not begin with instructions
+    if opening or not app.config.book_downloads or not is_runnable(book, page):
         return
     services = book.repository.launchers(page.notebook()) if book.repository else {}
     links = {f"Open in {name}": url for name, url in services.items()}
@@ -124,5 +125,3 @@ def setup(app: Sphinx) -> None:
     app.add_directive("teaching-downloads", TeachingDownloads)
     app.connect("doctree-resolved", add_launchers)
     app.connect("html-page-context", add_menu, priority=900)
-    # Without this a browser shows a notebook's JSON instead of saving it.
-    app.add_js_file("downloads.js", loading_method="defer")

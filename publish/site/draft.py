@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from publish.model.book import MACROS, Book
-from publish.model.files import STATIC, digest, holds, key, write
+from publish.model.files import digest, holds, key, web_digest, write
 from publish.model.store import tools
 from publish.run.runs import runs_of
 
@@ -17,7 +17,7 @@ class Draft:
         # If this changes, no page need be as it was read.
         self.settings = key(settings, tools(), str(book.root))
         # If this changes, no page need be as it was written.
-        self.look = key(digest(STATIC), book.read(MACROS), book.repository)
+        self.look = key(web_digest(), book.read(MACROS), book.repository)
         # If this changes, a Sphinx that is running is of no more use.
         self.session = key(
             self.settings, self.look, digest(book.root, book.config["bibtex_bibfiles"])

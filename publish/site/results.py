@@ -126,8 +126,7 @@ class AllResults(SphinxDirective):
 
     def share(self, bound: str, share: float) -> nodes.inline:
         link = f"{{py:func}}`{bound.replace('_', ' ')} <mathofml.bounds.{bound}>`"
-        percent = f"{100 * share:f}".rstrip("0").rstrip(".")
-        return nodes.inline("", "", *self.markup(f"**{percent}%** {link}"))
+        return nodes.inline("", "", *self.markup(f"**{percent(share)}** {link}"))
 
     def run(self) -> list[nodes.Node]:
         columns, found = self.columns(), consult(self.env, rows, self.env.docname)
@@ -140,6 +139,10 @@ class AllResults(SphinxDirective):
                 nodes.section("", title, body, ids=[f"results-{page.name}"])
             )
         return sections
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:f}".rstrip("0").rstrip(".") + "%"
 
 
 def listed(items: Iterable[nodes.Node]) -> Cell:
@@ -166,4 +169,3 @@ def setup(app: Sphinx) -> None:
     app.add_directive("all-results", AllResults)
     app.connect("doctree-resolved", draw)
     app.connect("html-collect-pages", listings.collect)
-    app.add_css_file("results.css", priority=900)

@@ -1,34 +1,23 @@
-"""The search index, put together from each page's own."""
+"""The search page, which loads every page's passages, in place of Sphinx's own."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import Any
 
-from sphinx.builders.html import StandaloneHTMLBuilder
-from sphinx.search import IndexBuilder
+from sphinx.application import Sphinx
 
-BY_PAGE = ["_titles", "_filenames", "_all_titles", "_index_entries"]
-BY_WORD = ["_mapping", "_title_mapping"]
-
-
-def empty_index(builder: StandaloneHTMLBuilder) -> IndexBuilder:
-    index = IndexBuilder(builder.env, builder.config.language, {}, "")
-    for name in [*BY_PAGE, *BY_WORD]:  # which it would share with every earlier index
-        setattr(index, name, {})
-    return index
+from publish.site.companions import folder_of
+from publish.site.facts import book_of
 
 
-def entries(index: IndexBuilder) -> dict[str, Any]:
-    return {name: getattr(index, name) for name in [*BY_PAGE, *BY_WORD]}
+def switch_off_sphinx(app: Sphinx) -> None:
+    vars(app.builder)["search"] = False
 
 
-def write_index(
-    builder: StandaloneHTMLBuilder, pages: Iterable[dict[str, Any]]
-) -> None:
-    builder.indexer = index = empty_index(builder)
-    for page in pages:
-        for name in BY_PAGE:
-            getattr(index, name).update(page[name])
-        for name in BY_WORD:
-            for word, docnames in page[name].items():
-                getattr(index, name).setdefault(word, set()).update(docnames)
-    builder.dump_search_index()
+def collect(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
+    parts = [f"{folder_of(page.docname)}/search.js" for page in book_of(app.env).wanted]
+    yield "search", {"parts": parts}, "search.html"
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("builder-inited", switch_off_sphinx)
+    app.connect("html-collect-pages", collect)

@@ -11,11 +11,11 @@ from itertools import groupby
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import make_refnode
 
-from publish.model.book import Page
 from publish.site.facts import book_of
 
 logger = logging.getLogger(__name__)
@@ -49,7 +49,8 @@ class Terms(SphinxDirective):
             typed.strip(): [entry.strip() for entry in entries.split(";") if entry]
             for typed, entries in pairs
         }
-        return [index(wording=wording)]
+        self.env.metadata[self.env.docname]["wording"] = wording
+        return [index()]
 
 
 def _typed(node: nodes.Element) -> str:
@@ -94,14 +95,18 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
     app.env.metadata[docname]["terms"] = list(_uses(doctree))
 
 
-def _entries(
-    app: Sphinx, page: Page, wording: dict[str, list[str]]
-) -> dict[str, dict[str, str]]:
-    """For each entry, the places that define it: a section's number, and an address."""
+def entries_of(env: BuildEnvironment) -> tuple[dict[str, dict[str, str]], set[str]]:
+    """For each entry, the places that define it: a section's number, and an address.
+
+    Also the rewordings that apply to no term.
+    """
     entries: dict[str, dict[str, str]] = defaultdict(dict)
+    wording: dict[str, list[str]] = {}
+    for _, page in sorted(env.metadata.items()):
+        wording |= page.get("wording", {})
     unused = set(wording)
-    for docname, numbers in app.env.toc_secnumbers.items():
-        for use in app.env.metadata[docname].get("terms", []):
+    for docname, numbers in env.toc_secnumbers.items():
+        for use in env.metadata[docname].get("terms", []):
             number = numbers.get(f"#{use.section}") or numbers[""]
             section = ".".join(map(str, number))
             # "gap in 5" rewords a term in one chapter only.
@@ -114,15 +119,15 @@ def _entries(
             for term in wording[keys[0]] if keys else [SYMBOL.sub("", use.term)]:
                 entry = term[0].upper() + term[1:]
                 entries[entry].setdefault(section, f"{docname}#{use.anchor}")
-    for term in sorted(unused):
-        fault = book_of(app.env).fault(page, f"{term} =>", f"no page defines {term!r}")
-        logger.warning(fault.message, location=(page.docname, fault.line))
-    return entries
+    return entries, unused
 
 
 def write_index(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     for place in list(doctree.findall(index)):
-        entries = _entries(app, book_of(app.env).page(docname), place["wording"])
+        book, (entries, unused) = book_of(app.env), entries_of(app.env)
+        for term in sorted(unused):
+            at = book.outlines[book.page(docname)].locate(f"{term} =>")
+            logger.warning(f"no page defines {term!r}", location=(docname, at))
         order = sorted(entries, key=lambda entry: entry.casefold().replace("-", " "))
         box = nodes.container(classes=["terms"])
         for letter, group in groupby(order, key=lambda entry: entry[0]):

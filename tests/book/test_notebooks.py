@@ -34,7 +34,7 @@ def test_markdown_is_valid_and_holds_no_markup_of_ours(page, solved):
     nbformat.validate(notebook(page, solved))
     text = markdown(page, solved)
     assert not re.findall(r":::|``` ?\{|\{[\w:-]+\}`|<(?:div|span|a) ", text)
-    assert not set(re.findall(r"\\([A-Za-z]+)", text)) & set(BOOK.mathjax_macros())
+    assert not set(re.findall(r"\\[A-Za-z]+", text)) & set(BOOK.macros)
 
 
 @each_page

@@ -1,9 +1,19 @@
-"""Repairs to the theme's HTML, for screen readers and for the results of a search."""
+"""Repairs to the theme: names for screen readers, and fewer scripts."""
 
+import json
+import re
+from pathlib import Path
 from typing import Any
 
 from bs4 import BeautifulSoup
 from sphinx.application import Sphinx
+
+from publish.model.files import listing, prune
+from publish.site.companions import folder_of
+from publish.site.facts import book_of
+
+# The icons are also in a font, and the search has its own scripts.
+UNUSED = r"(fontawesome|searchtools|language_data|searchindex)\.js"
 
 
 def name_the_folds(menu: BeautifulSoup) -> BeautifulSoup:
@@ -14,20 +24,28 @@ def name_the_folds(menu: BeautifulSoup) -> BeautifulSoup:
     return menu
 
 
+def lean(html: str) -> str:
+    return re.sub(rf"<script [^>]*{UNUSED}[^>]*></script>", "", html)
+
+
 def repair(
     app: Sphinx, docname: str, template: str, context: dict[str, Any], doctree: Any
 ) -> None:
     menu = context["generate_toctree_html"]
     context["generate_toctree_html"] = lambda *a, **k: name_the_folds(menu(*a, **k))
+    context["lean"], context["companions"] = lean, folder_of(docname)
+    context["macros"] = json.dumps(book_of(app.env).macros)
     if "body" in context:  # ARIA has withdrawn the role that docutils gives a citation
         old, new = ' role="doc-biblioentry">', ' role="listitem">'
         context["body"] = context["body"].replace(old, new)
-    if docname == "search":
-        app.add_js_file("search-formulas.js")
+
+
+def drop_unused(app: Sphinx, error: Exception | None) -> None:
+    folder = Path(app.outdir, "_static")
+    unused = re.compile(rf"{UNUSED}|\.ttf$|^locales/")
+    prune(folder, [f for name, f in listing(folder).items() if not unused.search(name)])
 
 
 def setup(app: Sphinx) -> None:
-    app.set_html_assets_policy("always")  # so that the search page has MathJax
-    # Otherwise every piece of every formula is searched for icons as it is typeset.
-    app.add_js_file(None, body="FontAwesomeConfig = {observeMutations: false};")
     app.connect("html-page-context", repair, priority=900)
+    app.connect("build-finished", drop_unused, priority=900)

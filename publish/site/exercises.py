@@ -1,0 +1,96 @@
+"""Make each stub an editor, and give it the code of the page above it."""
+
+import ast
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.osutil import relative_uri
+
+from publish.model.cells import Stub, stubs, within, without_checks
+from publish.model.outline import Directive, Outline
+from publish.site import companions
+from publish.site.facts import book_of
+from publish.site.live import enliven
+
+
+def context(outline: Outline) -> list[tuple[Directive, str]]:
+    """The cells that an answer may draw on, each with its code.
+
+    A solution stands in for the reader's earlier answer. It gives only its functions
+    and imports, since its variables would hide those of the page.
+    """
+    unfinished = [stub.cell for stub in stubs(outline)]
+    solving = [cell for _, cells in within(outline, "solution") for cell in cells]
+    found = []
+    for cell in outline.cells:
+        if "remove-cell" not in cell.tags and cell not in unfinished:
+            found.append((cell, _definitions(cell) if cell in solving else cell.body))
+    return found
+
+
+def _definitions(cell: Directive) -> str:
+    kinds = ast.FunctionDef, ast.Import, ast.ImportFrom
+    statements = [node for node in ast.parse(cell.body).body if isinstance(node, kinds)]
+    return "\n".join(map(ast.unparse, statements))
+
+
+def _cell_node(doctree: nodes.document, stub: Stub) -> nodes.Element:
+    (exercise,) = (
+        node
+        for node in doctree.findall(nodes.Admonition)  # type: ignore[type-var]
+        if isinstance(node, nodes.Element) and stub.exercise in node["ids"]
+    )
+    code = next(
+        block
+        for block in exercise.findall(nodes.literal_block)
+        if block.astext().strip() == stub.cell.body.strip()
+    )
+    return code.parent.parent
+
+
+def add_editors(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    book = book_of(app.env)
+    page = book.page(docname)
+    outline = book.outlines[page]
+    notebook = relative_uri(page.html, page.notebook()) * app.config.book_downloads
+    services = book.repository.launchers(page.notebook()) if book.repository else {}
+    links = {f"open it in {name}": url for name, url in services.items() if notebook}
+    links |= {"download the notebook": notebook} if notebook else {}
+    earlier = [cell.line for cell, _ in context(outline)]
+    for stub in stubs(outline):
+        twin = _cell_node(doctree, stub)
+        if stub.needs:
+            twin.parent.insert(twin.parent.index(twin) + 1, _elsewhere(stub, links))
+            continue
+        settings = {
+            "checks": list(stub.checks.items()),
+            "stub": without_checks(stub.cell),
+            "cells": sum(line < stub.cell.line for line in earlier),
+            "notebook": list(links.items()),
+        }
+        enliven(twin, "exercise", settings, *stub.checks)
+
+
+def _elsewhere(stub: Stub, links: dict[str, str]) -> nodes.paragraph:
+    text = f"This exercise needs {stub.needs}, which does not run in the page."
+    note = nodes.paragraph("", f"{text} Do it in the page's notebook")
+    note["classes"] += ["site-only", "needs-notebook"]
+    for place, (words, url) in enumerate(links.items()):
+        note += nodes.Text(" or " if place else ": ")
+        note += nodes.reference("", words, refuri=url)
+    note += nodes.Text(".")
+    return note
+
+
+def page_code(app: Sphinx, docname: str, *page: Any) -> dict[str, list[str]]:
+    book = book_of(app.env)
+    outline = book.outlines[book.page(docname)]
+    last = max((stub.cell.line for stub in stubs(outline)), default=0)
+    cells = [code for cell, code in context(outline) if cell.line < last]
+    return {"cells.js": cells} if last else {}
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("doctree-resolved", add_editors, priority=950)
+    app.connect(companions.EVENT, page_code)

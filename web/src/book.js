@@ -1,0 +1,27 @@
+// The one script of ours that every page loads. The rest load when they are needed.
+import {closeDrawersOnTap, followTheReader} from "./contents.js";
+import {nameNotebooks} from "./downloads.js";
+import {offerToEnlarge} from "./enlarge.js";
+import {exercise} from "./exercise/bench.js";
+import {showProgress} from "./exercise/progress.js";
+import {markCutFormulas} from "./overflow.js";
+import {keepThePlace} from "./place.js";
+import {offerPreviews} from "./previews.js";
+import {slider} from "./slider.js";
+
+const LIVE = {exercise, slider};
+
+// The theme and the list of exercises are deferred scripts too, and this waits for them.
+addEventListener("DOMContentLoaded", () => {
+  for (const block of document.querySelectorAll("[data-live]")) {
+    LIVE[block.dataset.live](block, JSON.parse(block.dataset.settings));
+  }
+  showProgress();
+  nameNotebooks();
+  offerToEnlarge();
+  offerPreviews();
+  markCutFormulas(document);
+  closeDrawersOnTap();
+  keepThePlace();
+});
+followTheReader();

@@ -1,0 +1,73 @@
+// Lays a long page out a few blocks at a time, and keeps the reader's place meanwhile.
+// The place and the open folds also survive Back and a reload, even after an edit.
+
+const BLOCKS = "article section > :not(section, span)";
+const BATCH = 12;
+const blocks = () => [...document.querySelectorAll(BLOCKS)];
+const folds = () => [...document.querySelectorAll("article details")];
+const top = element => element.getBoundingClientRect().top;
+const words = block => block.textContent.slice(0, 200);
+const stored = () => `place ${location.pathname}${location.search}${location.hash}`;
+
+function inView() {
+  return blocks().map((block, index) => ({block, index, box: block.getBoundingClientRect()}))
+    .filter(({box}) => box.height && box.bottom > 0 && box.top < innerHeight);
+}
+
+function remember() {
+  const seen = inView().map(({block, index, box}) => ({index, words: words(block), top: box.top}));
+  const open = folds().map(fold => fold.open);
+  sessionStorage.setItem(stored(), JSON.stringify({seen: scrollY ? seen : [], open}));
+  history.scrollRestoration = "manual"; // the browser's count of pixels would be wrong
+}
+
+// Opens the folds that were open, and returns a function that scrolls to the place.
+function recall({seen, open}) {
+  if (folds().length === open.length) folds().forEach((fold, index) => { fold.open = open[index]; });
+  const all = blocks(), texts = all.map(words);
+  const same = seen.find(mark => texts.filter(text => text === mark.words).length === 1);
+  const mark = same ?? seen[0], block = all[same ? texts.indexOf(same.words) : mark?.index];
+  return block ? () => scrollBy(0, top(block) - mark.top) : () => scrollTo(0, 0);
+}
+
+function target() {
+  const element = document.querySelector("article :target");
+  if (element?.localName === "details") element.open = true;
+  return element;
+}
+
+async function settle(goal) {
+  for (const type of ["wheel", "pointerdown", "keydown", "hashchange"]) {
+    addEventListener(type, () => { goal = null; }, {once: true, passive: true});
+  }
+  const loaded = new Promise(resolve => addEventListener("load", resolve));
+  const waiting = blocks();
+  goal?.();
+  await document.fonts.ready;
+  while (waiting.length) {
+    await new Promise(resolve => setTimeout(resolve));
+    const anchor = inView().at(-1)?.block ?? document.body, before = top(anchor);
+    for (const block of waiting.splice(0, BATCH)) block.classList.add("settled");
+    const moved = top(anchor) - before; // 0 in a browser that holds the place by itself
+    if (goal) goal();
+    else if (scrollY && Math.abs(moved) > 1) scrollBy(0, moved);
+  }
+  await loaded;
+  await document.fonts.ready;
+  goal?.();
+  history.scrollRestoration = "auto";
+  document.documentElement.classList.add("settled");
+}
+
+export function keepThePlace() {
+  const returning = performance.getEntriesByType("navigation")[0].type !== "navigate";
+  const place = returning && JSON.parse(sessionStorage.getItem(stored())), linked = target();
+  settle(place ? recall(place) : linked && (() => linked.scrollIntoView()));
+  addEventListener("hashchange", target);
+  addEventListener("pagehide", remember);
+  addEventListener("pageshow", event => {
+    if (!event.persisted) return;
+    recall(JSON.parse(sessionStorage.getItem(stored())))();
+    history.scrollRestoration = "auto";
+  });
+}

@@ -1,0 +1,66 @@
+// The search page.
+import {prepare, rank} from "./search/rank.js";
+import {FORMULA, words} from "./search/words.js";
+import {loadData, make, ROOT} from "./site.js";
+
+const AT_ONCE = 20, QUOTED = 45, LONGEST = 200; // results, words of each, letters of a query
+const PIECE = /\\\(.*?\\\)|[\p{L}\p{N}’']+|./gu;
+const parts = JSON.parse(document.currentScript.dataset.parts);
+const input = document.querySelector("article input[name=q]");
+const [status, list, more] = ["status", "results", "more"].map(id => document.getElementById(`search-${id}`));
+
+function render(pieces, query, typeset) {
+  return pieces.map(piece => {
+    if (piece.match(FORMULA)) return typeset(piece.slice(2, -2), make("span", {className: "math"}));
+    return words(piece).some(word => query.includes(word)) ? make("mark", {}, piece) : piece;
+  });
+}
+
+// A statement is quoted from its start, and running text from just before the first match.
+function quotation({kind, text}, query) {
+  const pieces = text.match(PIECE) ?? [];
+  const hit = pieces.findIndex(piece => !piece.match(FORMULA) && query.includes(words(piece)[0]));
+  const start = kind === "statement" ? 0 : Math.max(0, hit - Math.floor(QUOTED / 2)), end = start + 2 * QUOTED;
+  return [...start ? ["… "] : [], ...pieces.slice(start, end), ...end < pieces.length ? [" …"] : []];
+}
+
+function item({passage, entry}, query, typeset) {
+  const name = (entry ?? (passage.title ? null : passage.entries[0]))?.name ?? passage.title;
+  const heading = [passage.number, name].filter(Boolean).join(" ") || passage.where;
+  const href = new URL(`${passage.page}#${(entry ?? passage).anchor}`, ROOT);
+  return make("li", {},
+    make("a", {href}, ...render(heading.match(PIECE), [], typeset)),
+    make("p", {className: "where"}, ...render(passage.where.match(PIECE), [], typeset)),
+    make("p", {className: "context"}, ...render(quotation(passage, query), query, typeset)),
+  );
+}
+
+function search(passages, typeset) {
+  const text = input.value.trim();
+  const {query, results} = rank(passages, text.length > LONGEST ? "" : text);
+  more.onclick = () => {
+    const next = results.slice(list.children.length, list.children.length + AT_ONCE);
+    list.append(...next.map(result => item(result, query, typeset)));
+    more.hidden = list.children.length === results.length;
+  };
+  list.replaceChildren();
+  more.onclick();
+  status.textContent = !text ? "Search by a name, some words, or a number such as Theorem 2.5."
+    : text.length > LONGEST ? `A search may have at most ${LONGEST} characters.`
+    : `${results.length || "No"} ${results.length === 1 ? "result" : "results"} for “${text}”.`;
+}
+
+async function start() {
+  input.value = new URLSearchParams(location.search).get("q") ?? "";
+  if (!input.value) input.focus();
+  status.textContent = "Searching…";
+  const [typeset, ...pages] = await Promise.all(["_static/typeset.js", ...parts].map(loadData));
+  const passages = prepare(pages);
+  input.oninput = () => {
+    history.replaceState(null, "", `?${new URLSearchParams({q: input.value})}`);
+    search(passages, typeset);
+  };
+  search(passages, typeset);
+}
+
+start().catch(error => { status.textContent = `The search is not available: ${error.message}.`; });

@@ -1,0 +1,94 @@
+// Orders the book's passages for a query. A number comes first, then the statements and
+// index entries that are named so, then other titles, and last the running text.
+import {FORMULA, titleWords, words} from "./words.js";
+
+const NUMBER = /^(?:(\p{L}{2,})\.?|§)?\s*\(?((?:\d+|[a-z])(?:\.\d+)*)\)?\.?$/u;
+const SHORT = {thm: "theorem", alg: "algorithm", eqn: "equation", chapter: "section", appendix: "section"};
+const STATEMENTS = ["theorem", "lemma", "proposition", "corollary", "definition", "algorithm"];
+const TITLED = {section: 250, exercise: 200, code: 150};
+const WEIGHT = {statement: 1.5, definition: 1.3, solution: 0.5, code: 0.5, citation: 0.5};
+
+// `pages` are as publish/site/excerpts.py writes them, in reading order.
+export function prepare(pages) {
+  const byAddress = new Map();
+  const passages = pages.flatMap(({page, title, passages}) => passages.map(passage => {
+    const text = words(passage.text.replace(FORMULA, " "));
+    const own = titleWords(passage.title);
+    const found = {...passage, page, where: title, own, body: text, all: new Set([...own, ...text]), entries: []};
+    for (const anchor of [passage.anchor, ...passage.terms]) byAddress.set(`${page}#${anchor}`, found);
+    return found;
+  }));
+  for (const [name, address] of pages.flatMap(({index}) => index)) {
+    byAddress.get(address)?.entries.push({name, words: words(name), anchor: address.split("#")[1]});
+  }
+  return passages;
+}
+
+// Does a run of the words spell the phrase? So "null space" and "nullspace" find each other.
+function spells(list, phrase) {
+  return list.some((_, start) => {
+    let joined = "";
+    while (start < list.length && joined.length < phrase.length && phrase.startsWith(joined)) {
+      joined += list[start++];
+    }
+    return joined === phrase;
+  });
+}
+
+// From 0 to 4: how nearly a name is the query.
+function likeness(name, query) {
+  const phrase = query.join(""), share = phrase.length / name.join("").length;
+  if (spells(name, phrase)) return share === 1 ? 4 : 2 + share;
+  return query.every(word => name.includes(word)) ? 1 + Math.min(share, 1) : 0;
+}
+
+function byNumber(passage, [, typed = "", number]) {
+  const [, kind = "section", own] = passage.number.toLowerCase().match(/^(?:(\S+) )?\(?([^)]*)/);
+  const word = SHORT[typed] ?? typed;
+  if (own !== number || !(typed || number.includes("."))) return 0;
+  if (word ? kind.startsWith(word) : passage.kind === "statement") return 2000;
+  // Statements share one counter, so a theorem that is asked for may be a lemma.
+  return !word || (passage.kind === "statement" && STATEMENTS.some(s => s.startsWith(word))) ? 1500 : 0;
+}
+
+function judge(passage, typed, query) {
+  const {kind, own, body, entries, title} = passage;
+  if (kind === "code" && /[_.]/.test(typed) && `.${title.toLowerCase()}`.endsWith(`.${typed}`)) {
+    return {score: 1800};
+  }
+  const titled = likeness(kind === "code" ? words(title.split(".").at(-1)) : own, query);
+  const [indexed, entry] = entries.map(entry => [likeness(entry.words, query), entry])
+    .reduce((best, next) => next[0] > best[0] ? next : best, [0]);
+  if (kind === "statement" && (titled || indexed)) {
+    const aside = /^(Example|Remark)/.test(passage.number);
+    return {score: 500 + 100 * Math.max(titled, indexed - 0.2) + (aside ? 0 : 120)};
+  }
+  if (indexed) return {score: 500 + 100 * indexed, entry};
+  if (titled) return {score: (TITLED[kind] ?? 100) + 30 * titled};
+  if (!query.every(word => passage.all.has(word))) return {score: 0};
+  const hits = body.filter(word => query.includes(word)).length / query.length;
+  const together = query.length > 1 && spells(body, query.join(""));
+  return {score: (WEIGHT[kind] ?? 1) * (1 + 30 * together + 25 * hits / (hits + 1 + body.length / 200))};
+}
+
+// A word that the book lacks may be the start of one that it has, or two run together.
+function completed(passages, word) {
+  if (word.length < 4 || passages.some(({all}) => all.has(word))) return word;
+  const counts = new Map();
+  for (const {all} of passages) {
+    for (const other of all) if (other.startsWith(word)) counts.set(other, (counts.get(other) ?? 0) + 1);
+  }
+  return [...counts].reduce((best, next) => next[1] > best[1] ? next : best, [word, 0])[0];
+}
+
+// The words that were sought, and the results as {passage, entry}, best first.
+export function rank(passages, text) {
+  const typed = text.normalize("NFKC").trim().toLowerCase().replace(/^["“]|["”]$|\(\)$/g, "");
+  const number = typed.match(NUMBER), query = words(typed).map(word => completed(passages, word));
+  const results = passages.map(passage => {
+    const score = number ? byNumber(passage, number) : 0;
+    const asWords = !score && query.length && !number?.[2].includes(".");
+    return {passage, ...asWords ? judge(passage, typed, query) : {score}};
+  });
+  return {query, results: results.filter(({score}) => score).sort((a, b) => b.score - a.score)};
+}
