@@ -53,6 +53,8 @@ class Slider:
             isinstance(readings, Mapping) and len(readings) > 0,
             "the function under @slider must return its readings, by name",
         )
+        for name, number in readings.items():
+            require(np.isfinite(number), f"the reading {name} must be finite")
         return {name: float(number) for name, number in readings.items()}
 
     @property

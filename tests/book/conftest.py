@@ -1,11 +1,13 @@
 import re
 import shutil
+from collections import defaultdict
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from browser import CHROMIUM, chromium
+from browser import CHROMIUM, DESK, chromium, served, tab_on
 from built import ROOT
 from tiny_book import publish
 
@@ -37,3 +39,23 @@ def browser():
     expect.set_options(timeout=60_000)
     with chromium() as launched:
         yield launched
+
+
+@pytest.fixture(scope="module")
+def base(site):
+    with served(site) as address:
+        yield address
+
+
+@pytest.fixture
+def visit(browser, base, site):
+    """Opens a page, and fails if using it logs an error or asks another host."""
+
+    @contextmanager
+    def tab_at(path, viewport=DESK, from_disk=False, **options):
+        faults, root = defaultdict(list), f"{site.as_uri()}/" if from_disk else base
+        with tab_on(browser, root + path, faults, viewport, **options) as tab:
+            yield tab
+        assert not faults
+
+    return tab_at

@@ -1,7 +1,6 @@
 """The API reference has what is for readers, and prints docstrings as typed."""
 
 import inspect
-import json
 import pkgutil
 import re
 import sys
@@ -11,7 +10,7 @@ from bs4 import BeautifulSoup
 from sphinx.cmd.build import build_main
 
 import surface
-from built import html
+from built import BOOK, companion, html
 from mathofml import bounds
 from publish.model.files import write
 
@@ -83,9 +82,8 @@ def test_every_label_links_to_its_result_by_number(entries):
 
 
 def test_search_knows_every_entry(site, entries):
-    script = (site / "searchindex.js").read_text(encoding="utf-8")
-    objects = json.loads(script[script.index("{") : -1])["objects"]
-    known = {f"{home}.{row[-1]}" for home, rows in objects.items() for row in rows}
+    found = [companion(p, "search.js") for p in BOOK.pages if "/api/" in p.docname]
+    known = {passage["anchor"] for page in found for passage in page["passages"]}
     assert {head["id"] for head in entries.values()} <= known
 
 

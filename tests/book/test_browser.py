@@ -1,15 +1,13 @@
 """The site as a reader meets it: in Chromium, served under a sub-path."""
 
 import re
-from collections import defaultdict
-from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
-from browser import DESK, FORMULAS, PHONE, faults_of, tab_on
+from browser import PHONE, faults_of, served
 from built import BOOK, RUNNABLE
-from publish.cli.server import QuietHandler, start_server
+from publish.cli.server import QuietHandler
 from publish.model import catalogue
 from publish.model.book import PDF
 from publish.model.files import write
@@ -18,39 +16,10 @@ from publish.site.listings import HELPERS, page_of
 FILES = [*HELPERS, *catalogue.theorem_test_files(BOOK)]
 LISTINGS = [page_of(file).html for file in FILES]
 PAGES = [*(page.html for page in BOOK.pages), "search.html?q=lasso"]
-FIRST = RUNNABLE[0]
-SHORT = min(RUNNABLE, key=lambda page: len(BOOK.read(page.source)))  # quick to load
+NUMBERED = [page for page in RUNNABLE if page.numbered]
+FIRST = NUMBERED[0]
+SHORT = min(NUMBERED, key=lambda page: len(BOOK.read(page.source)))  # quick to load
 CHAPTER = next(chapter for chapter in BOOK.chapters if SHORT in chapter.pages)
-
-
-@contextmanager
-def served(folder):
-    """The address of a folder, which is one level below the root of its server."""
-    with start_server(folder.parent, 0) as server:
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/{folder.name}/"
-        finally:
-            server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def base(site):
-    with served(site) as address:
-        yield address
-
-
-@pytest.fixture
-def visit(browser, base):
-    """Opens a page, and fails if using it logs an error or asks another host."""
-
-    @contextmanager
-    def tab_at(path, viewport=DESK):
-        faults = defaultdict(list)
-        with tab_on(browser, base + path, faults, viewport) as tab:
-            yield tab
-        assert not faults
-
-    return tab_at
 
 
 # The listings share a template, so one helper and one file of tests stand for them all.
@@ -83,26 +52,6 @@ def test_the_menu_opens_on_a_phone_and_leads_to_a_chapter(visit, base, path):
         tab.wait_for_url(base + FIRST.html, wait_until="commit")
 
 
-@pytest.mark.parametrize(
-    ("words", "target"),
-    [("Catoni", "01-introduction/lab"), ("hoeffding_tail", "api/bounds")],
-)
-def test_search_leads_to_the_page_with_the_word(visit, words, target):
-    with visit(BOOK.pages[0].html) as tab:
-        tab.locator(".search-button__button:visible").click()
-        tab.keyboard.type(words)
-        tab.keyboard.press("Enter")
-        tab.wait_for_url("**/search.html?q=*")
-        tab.locator(f"#search-results a[href*='{target}.html']").first.click()
-        tab.wait_for_url(f"**/{target}.html*")
-        expect(tab.locator("article")).to_contain_text(words)
-
-
-def test_search_quotes_formulas_typeset(visit):
-    with visit("search.html?q=lasso") as tab:
-        expect(tab.locator("#search-results .context mjx-math").first).to_be_visible()
-
-
 def is_dark(tab):
     colour = tab.evaluate("getComputedStyle(document.body).backgroundColor")
     return max(map(int, re.findall(r"\d+", colour)[:3])) < 128
@@ -124,8 +73,8 @@ def test_dark_mode_follows_the_system_until_the_reader_chooses(visit, base):
 
 def test_a_solution_opens_with_a_click_and_closes_from_the_keyboard(visit):
     with visit(SHORT.html) as tab:
-        solution = tab.locator("details.solution:has(mjx-math)").first
-        formula = solution.locator("mjx-math").first
+        solution = tab.locator("details.solution:has(.katex)").first
+        formula = solution.locator(".katex-html").first
         expect(formula).to_be_hidden()
         solution.locator("> summary").click()
         expect(formula).to_be_visible()
@@ -163,7 +112,8 @@ def test_the_menu_of_downloads_opens_each_pdf(visit, base):
 
 
 SOUND = """<!doctype html><html lang="en"><title>A page</title>
-<link rel="icon" href="data:,"><main><h1 id="top">A page</h1><a href="#top">Top</a>
+<link rel="icon" href="data:,">
+<main><article><h1 id="top">A page</h1><a href="#top">Top</a>
 <style>@media (prefers-color-scheme: dark) { .dim { color: #eee } }</style>
 <script>
   const dark = matchMedia("(prefers-color-scheme: dark)");
@@ -196,7 +146,15 @@ FAULTS = {
         "<button></button>": "light: button-name",
         '<p class="dim">Faint in one theme</p>': "dark: color-contrast",
     },
+    "punctuation": {
+        '<p style="width: 0"><span class="math"><span class="katex-html">'
+        '<i style="display: inline-block; margin-left: 9px">adrift</i>'
+        "</span></span>,</p>": "adrift",
+    },
+    "wide code": {f'<pre style="overflow: auto">{"w" * 200}</pre>': "www"},
     "phone": {
+        '<div class="katex-display" style="overflow: auto"><p style="width: 500px">'
+        "a = b</p></div>": "is cut with no mark",
         '<p style="width: 500px">Wide</p>': "the page scrolls sideways",
         f'<p style="overflow: auto">{"m" * 60}</p>': "is too narrow",
         f'<pre style="overflow: hidden">{"m" * 60}</pre>': "cannot be scrolled",
@@ -220,16 +178,3 @@ def test_each_fault_is_found_once_it_is_put_in_a_page(browser, tmp_path, monkeyp
         for sign in faults.values():
             assert any(sign in fault for fault in found[kind]), (kind, sign)
     assert {path.split("/")[1] for path in asked} == {"site"}
-
-
-def test_formulas_that_mathjax_cannot_set_are_found(visit):
-    formulas = [r"x^2", r"\nosuchcommand", r"x^2^3", r"\frac{1}{2"]
-    with visit(BOOK.pages[1].html) as tab:
-        tab.evaluate(
-            """formulas => {
-              document.querySelector("article").innerHTML = formulas.join("");
-              return MathJax.typesetPromise();
-            }""",
-            [rf'<p class="math">\({tex}\)</p>' for tex in formulas],
-        )
-        assert len(tab.evaluate(FORMULAS)) == len(formulas) - 1

@@ -9,6 +9,7 @@ from publish.model.book import Book
 from publish.model.errors import BuildError
 from publish.model.files import write
 from publish.site import arcs, listings
+from publish.site.companions import folder_of
 
 PAGE = "book/results.html"
 FIRST = """# First
@@ -152,12 +153,12 @@ def test_every_test_is_listed_and_leads_back_to_its_result(site):
 
 
 def test_the_listings_are_whole_and_not_searched(site):
-    index = (site / "searchindex.js").read_text(encoding="utf-8")
+    index = (site / "search.html").read_text(encoding="utf-8")
     for file in [*listings.HELPERS, *catalogue.theorem_test_files(BOOK)]:
         page = site / listings.page_of(file).html
         code = "".join(block.text for block in html(page).article.select("pre"))
         assert code.split() == BOOK.read(file).split()
-        assert f'"{listings.page_of(file).docname}"' not in index
+        assert folder_of(listings.page_of(file).docname) not in index
         for link in html(page).article.select("a"):
             assert (page.parent / link["href"].partition("#")[0]).is_file()
 

@@ -28,13 +28,13 @@ def test_the_open_page_follows_the_source_through_faults(browser, tiny, tmp_path
         tab.goto(base + "book/second.html")
         article, panel = tab.locator("article"), tab.locator("#build-error")
         mark = tab.get_by_text("Paragraph 40 has")
-        expect(mark.locator("mjx-math")).to_be_visible()
+        expect(mark.locator(".katex-html")).to_be_visible()
         mark.evaluate("p => p.scrollIntoView({block: 'center', behavior: 'instant'})")
         place = mark.bounding_box()["y"]
 
         edit(source, "Paragraph 3 has", "Something\n\nnew\n\nabove has")
         expect(article).to_contain_text("Something")
-        expect(mark.locator("mjx-math")).to_be_visible()
+        expect(mark.locator(".katex-html")).to_be_visible()
         tab.wait_for_function("history.scrollRestoration === 'auto'")
         assert mark.bounding_box()["y"] == pytest.approx(place, abs=3)
 

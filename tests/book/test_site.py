@@ -56,11 +56,7 @@ def test_the_index_has_terms_results_and_algorithms_from_every_page():
     for term in ("Variance proxy", "Hoeffding's inequality", "Basis pursuit"):
         assert any(entry.startswith(term) for entry in entries), term
     targets = {link["href"].partition("#")[0] for link in links}
-    assert targets == {page.html.removeprefix("book/") for page in RUNNABLE}
-
-
-def test_search_knows_the_books_words(site):
-    assert '"chernoff"' in (site / "searchindex.js").read_text(encoding="utf-8")
+    assert targets == {p.html.removeprefix("book/") for p in RUNNABLE if p.numbered}
 
 
 def test_no_output_names_the_folder_it_was_built_in(site):

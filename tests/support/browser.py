@@ -10,6 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from built import anchors
+from publish.cli.server import start_server
 
 NAMES = ("chromium", "chromium-browser")
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
@@ -22,49 +23,64 @@ FLAGS = [
 ]
 DESK = {"width": 1400, "height": 900}
 PHONE = {"width": 375, "height": 667}
+LAPTOP = {"width": 1280, "height": 800}
 
-# MathJax shows an unknown command in red, and leaves unbalanced braces as raw TeX.
 FORMULAS = """() => {
   const faults = [];
   for (const formula of document.querySelectorAll(".math")) {
-    const bad = formula.querySelector("mjx-merror, [mathcolor=red]");
-    if (bad || !formula.querySelector("mjx-math")) faults.push(formula.textContent);
-  }
-  for (const formula of document.querySelectorAll("article mjx-math")) {
-    if (!formula.checkVisibility()) faults.push("hidden: " + formula.outerHTML);
+    const parts = [".katex-html", "math"].map(part => formula.querySelector(part));
+    if (!parts.every(part => part?.checkVisibility())) faults.push(formula.textContent);
   }
   const text = document.body.cloneNode(true);
   text.querySelectorAll(".math, pre, code, script").forEach(tag => tag.remove());
   return faults.concat(text.textContent.match(/(\\$\\$|\\\\[([]).{0,60}/g) ?? []);
 }"""
 
+# Each formula whose punctuation has gone to the next line, whatever the markup.
+PUNCTUATION = """() => [...document.querySelectorAll("article span.math")]
+  .filter(formula => {
+    let next = formula.nextSibling ?? formula.parentNode.nextSibling;
+    const last = formula.querySelector(".katex-html")?.lastElementChild;
+    if (!last || !/^[.,;:)?]/.test(next?.nodeValue ?? "")) return false;
+    const mark = new Range();
+    mark.setStart(next, 0);
+    mark.setEnd(next, 1);
+    return mark.getBoundingClientRect().left < last.getBoundingClientRect().left;
+  }).map(formula => formula.textContent)"""
+
+WIDE_CODE = """() => [...document.querySelectorAll("article pre")]
+  .filter(code => code.scrollWidth > code.clientWidth + 1)
+  .map(code => code.textContent.split("\\n").sort((a, b) => b.length - a.length)[0])"""
+
 SIDEWAYS = """() => {
   const faults = [], root = document.documentElement;
   const report = (tag, fault) => faults.push(`${tag.localName}.${tag.className} `
     + `${fault}: ${tag.textContent.replace(/\\s+/g, " ").slice(0, 80)}`);
   if (root.scrollWidth > root.clientWidth) faults.push("the page scrolls sideways");
-  for (const tag of document.querySelectorAll("body *:not(mjx-container *, pre *)")) {
+  for (const tag of document.querySelectorAll("body *:not(.katex *, pre *)")) {
     // A box of one pixel holds text for screen readers.
     if (tag.clientWidth <= 1 || tag.scrollWidth <= tag.clientWidth + 1) continue;
     const overflow = getComputedStyle(tag).overflowX;
     if (overflow === "visible") continue;
-    if (!tag.matches("mjx-container, pre")) report(tag, "is too narrow for");
+    if (!tag.matches(".katex-display, pre, textarea")) report(tag, "is too narrow for");
     else if (!["auto", "scroll"].includes(overflow)) report(tag, "cannot be scrolled");
   }
-  for (const formula of document.querySelectorAll("article mjx-math")) {
-    const left = tag => tag.getBoundingClientRect().left, box = formula.parentElement;
-    if (left(formula) < Math.max(left(box), 0) - 1) report(box, "loses its left edge");
+  for (const box of document.querySelectorAll("article .katex-display")) {
+    const [inner, outer] = [box.firstChild, box].map(tag => tag.getBoundingClientRect());
+    const marked = getComputedStyle(box, "::after").content !== "none";
+    if (inner.left < Math.max(outer.left, 0) - 1) report(box, "loses its left edge");
+    if (inner.right > outer.right + 4 && !marked) report(box, "is cut with no mark");
   }
   return faults;
 }"""
 
-# MathJax gives every formula the same markup, which is most of a page. So axe sees the
+# KaTeX gives every formula the same markup, which is most of a page. So axe sees the
 # first, the last and one that scrolls as they are, and the others as their text.
 FLATTEN = """() => {
-  const all = [...document.querySelectorAll("mjx-container")];
-  const kept = [all[0], all.at(-1), all.find(f => f.scrollWidth > f.clientWidth + 1)];
+  const all = [...document.querySelectorAll(".math")];
+  const kept = [all[0], all.at(-1), all.find(f => f.querySelector(".cut-right"))];
   for (const formula of all.filter(formula => !kept.includes(formula))) {
-    (formula.closest("span.math") ?? formula).replaceWith(formula.textContent);
+    formula.replaceWith(formula.querySelector("math")?.textContent ?? "");
   }
 }"""
 
@@ -108,7 +124,8 @@ AUDIT = """async () => {
 }"""
 
 SETTLE = """async () => {
-  await window.MathJax?.startup?.promise;
+  const waiting = () => document.querySelector("html:not(.settled) .bd-article");
+  while (waiting()) await new Promise(resolve => setTimeout(resolve, 20));
   await document.fonts.ready;
   for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
   for (const animation of document.getAnimations()) animation.cancel();
@@ -122,8 +139,18 @@ def chromium():
 
 
 @contextmanager
-def tab_on(browser, url, faults, viewport=DESK):
-    """A fresh tab that can reach one server, and adds what goes wrong to `faults`."""
+def served(folder):
+    """The address of a folder, which is one level below the root of its server."""
+    with start_server(folder.parent, 0) as server:
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{folder.name}/"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def tab_on(browser, url, faults, viewport=DESK, **options):
+    """A fresh tab that can reach one server or the disk, and adds what goes wrong to `faults`."""
 
     def refuse(route):
         faults["requests"].append(route.request.url)
@@ -137,9 +164,10 @@ def tab_on(browser, url, faults, viewport=DESK):
             faults["console"].append(f"{message.text} {message.location['url']}")
 
     # Chromium's viewer of PDFs loads its own parts from addresses that begin "chrome".
-    elsewhere = re.compile(f"^(?!chrome|http://{re.escape(urlsplit(url).netloc)}/)")
+    own = re.escape("{}://{}/".format(*urlsplit(url)))
+    elsewhere = re.compile(f"^(?!chrome|blob:|{own})")
     with browser.new_context(
-        viewport=viewport, reduced_motion="reduce", service_workers="block"
+        viewport=viewport, reduced_motion="reduce", service_workers="block", **options
     ) as context:
         context.set_default_timeout(120_000)
         context.route(elsewhere, refuse)
@@ -179,15 +207,16 @@ def faults_of(browser, base, folder, path):
     faults = defaultdict(list)
     with tab_on(browser, base + path, faults, PHONE) as tab:
         if "?q=" in path:
-            tab.get_by_text("Search finished").wait_for()
             tab.locator("#search-results .context").first.wait_for()
         tab.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
         tab.evaluate(SETTLE)
         faults["formulas"] += tab.evaluate(FORMULAS)
         faults["links"] += dead_links(tab, base, folder)
         faults["phone"] += tab.evaluate(SIDEWAYS)
+        faults["punctuation"] += tab.evaluate(PUNCTUATION)
         tab.evaluate(FLATTEN)
         faults["accessibility"] += audit(tab, "light")
-        tab.set_viewport_size(DESK)
+        tab.set_viewport_size(LAPTOP)
+        faults["wide code"] += tab.evaluate(WIDE_CODE)
         faults["accessibility"] += audit(tab, "dark")
     return {kind: found for kind, found in faults.items() if found}

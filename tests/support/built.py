@@ -1,6 +1,7 @@
 """The built book, for the tests that read it."""
 
 import functools
+import json
 import re
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import nbformat
 from bs4 import BeautifulSoup
 
 from publish.model.book import Book
+from publish.site.companions import folder_of
+from publish.site.katex import with_tex
 
 ROOT = Path(__file__).resolve().parents[2]
 BOOK = Book(ROOT)
@@ -20,7 +23,14 @@ def name(page):
 
 @functools.cache
 def html(path):
-    return BeautifulSoup((BOOK.site / path).read_text(encoding="utf-8"), "html.parser")
+    text = (BOOK.site / path).read_text(encoding="utf-8")
+    return BeautifulSoup(with_tex(text), "html.parser")
+
+
+def companion(page, name):
+    """The data of one of the scripts that a page loads when it needs them."""
+    script = (BOOK.site / folder_of(page.docname) / name).read_text(encoding="utf-8")
+    return json.loads(script.partition("] = ")[2].rstrip(";\n"))
 
 
 @functools.cache

@@ -11,17 +11,14 @@ import {slider} from "./slider.js";
 
 const LIVE = {exercise, slider};
 
-// The theme and the list of exercises are deferred scripts too, and this waits for them.
-addEventListener("DOMContentLoaded", () => {
-  for (const block of document.querySelectorAll("[data-live]")) {
-    LIVE[block.dataset.live](block, JSON.parse(block.dataset.settings));
-  }
-  showProgress();
-  nameNotebooks();
-  offerToEnlarge();
-  offerPreviews();
-  markCutFormulas(document);
-  closeDrawersOnTap();
-  keepThePlace();
-});
+for (const block of document.querySelectorAll("[data-live]")) {
+  LIVE[block.dataset.live](block, JSON.parse(block.dataset.settings));
+}
+showProgress();
+nameNotebooks();
+offerToEnlarge();
+offerPreviews();
+markCutFormulas(document);
+closeDrawersOnTap();
 followTheReader();
+keepThePlace();

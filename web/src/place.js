@@ -2,7 +2,7 @@
 // The place and the open folds also survive Back and a reload, even after an edit.
 
 const BLOCKS = "article section > :not(section, span)";
-const BATCH = 12;
+const BATCH = 1000; // elements in one task
 const blocks = () => [...document.querySelectorAll(BLOCKS)];
 const folds = () => [...document.querySelectorAll("article details")];
 const top = element => element.getBoundingClientRect().top;
@@ -41,13 +41,16 @@ async function settle(goal) {
     addEventListener(type, () => { goal = null; }, {once: true, passive: true});
   }
   const loaded = new Promise(resolve => addEventListener("load", resolve));
-  const waiting = blocks();
   goal?.();
   await document.fonts.ready;
+  const waiting = blocks().filter(block => getComputedStyle(block).contentVisibility === "auto");
   while (waiting.length) {
     await new Promise(resolve => setTimeout(resolve));
     const anchor = inView().at(-1)?.block ?? document.body, before = top(anchor);
-    for (const block of waiting.splice(0, BATCH)) block.classList.add("settled");
+    for (let count = 0; waiting.length && count < BATCH;) {
+      count += waiting[0].getElementsByTagName("*").length;
+      waiting.shift().classList.add("settled");
+    }
     const moved = top(anchor) - before; // 0 in a browser that holds the place by itself
     if (goal) goal();
     else if (scrollY && Math.abs(moved) > 1) scrollBy(0, moved);

@@ -1,5 +1,5 @@
 // The search page.
-import {prepare, rank} from "./search/rank.js";
+import {addIndex, prepare, rank} from "./search/rank.js";
 import {FORMULA, words} from "./search/words.js";
 import {loadData, make, ROOT} from "./site.js";
 
@@ -26,10 +26,10 @@ function quotation({kind, text}, query) {
 
 function item({passage, entry}, query, typeset) {
   const name = (entry ?? (passage.title ? null : passage.entries[0]))?.name ?? passage.title;
-  const heading = [passage.number, name].filter(Boolean).join(" ") || passage.where;
+  const heading = [passage.number, name].filter(Boolean).join(" ") || passage.text.split(/[.,]/)[0];
   const href = new URL(`${passage.page}#${(entry ?? passage).anchor}`, ROOT);
   return make("li", {},
-    make("a", {href}, ...render(heading.match(PIECE), [], typeset)),
+    make("a", {href}, ...render(heading.match(PIECE) ?? [], [], typeset)),
     make("p", {className: "where"}, ...render(passage.where.match(PIECE), [], typeset)),
     make("p", {className: "context"}, ...render(quotation(passage, query), query, typeset)),
   );
@@ -55,7 +55,12 @@ async function start() {
   if (!input.value) input.focus();
   status.textContent = "Searching…";
   const [typeset, ...pages] = await Promise.all(["_static/typeset.js", ...parts].map(loadData));
-  const passages = prepare(pages);
+  const passages = [];
+  for (const page of pages) {
+    await new Promise(resolve => setTimeout(resolve)); // so that typing is not held up
+    passages.push(...prepare(page));
+  }
+  addIndex(passages, pages.flatMap(({index}) => index));
   input.oninput = () => {
     history.replaceState(null, "", `?${new URLSearchParams({q: input.value})}`);
     search(passages, typeset);

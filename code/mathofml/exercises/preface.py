@@ -5,7 +5,7 @@ import numpy as np
 from mathofml.exercises.marking import Trial, exercise
 
 
-@exercise("ex-enough-tosses", "How many tosses?")
+@exercise("ex-enough-tosses", "Enough tosses")
 def enough_tosses(trial: Trial) -> None:
     def case(u: float, delta: float, why: str) -> None:
         # The bound falls with n, so count the sizes at which it is still too large.

@@ -5,23 +5,23 @@ import {FORMULA, titleWords, words} from "./words.js";
 const NUMBER = /^(?:(\p{L}{2,})\.?|§)?\s*\(?((?:\d+|[a-z])(?:\.\d+)*)\)?\.?$/u;
 const SHORT = {thm: "theorem", alg: "algorithm", eqn: "equation", chapter: "section", appendix: "section"};
 const STATEMENTS = ["theorem", "lemma", "proposition", "corollary", "definition", "algorithm"];
-const TITLED = {section: 250, exercise: 200, code: 150};
 const WEIGHT = {statement: 1.5, definition: 1.3, solution: 0.5, code: 0.5, citation: 0.5};
 
-// `pages` are as publish/site/excerpts.py writes them, in reading order.
-export function prepare(pages) {
-  const byAddress = new Map();
-  const passages = pages.flatMap(({page, title, passages}) => passages.map(passage => {
-    const text = words(passage.text.replace(FORMULA, " "));
-    const own = titleWords(passage.title);
-    const found = {...passage, page, where: title, own, body: text, all: new Set([...own, ...text]), entries: []};
-    for (const anchor of [passage.anchor, ...passage.terms]) byAddress.set(`${page}#${anchor}`, found);
-    return found;
-  }));
-  for (const [name, address] of pages.flatMap(({index}) => index)) {
+// A page is as publish/site/excerpts.py writes it.
+export function prepare({page, title, passages}) {
+  return passages.map(passage => {
+    const body = words(passage.text.replace(FORMULA, " ")), own = titleWords(passage.title);
+    return {...passage, page, where: title, own, body, all: new Set([...own, ...body]), entries: []};
+  });
+}
+
+// Gives each passage the entries of the book's index that lead to it.
+export function addIndex(passages, index) {
+  const byAddress = new Map(passages.flatMap(passage =>
+    [passage.anchor, ...passage.terms].map(anchor => [`${passage.page}#${anchor}`, passage])));
+  for (const [name, address] of index) {
     byAddress.get(address)?.entries.push({name, words: words(name), anchor: address.split("#")[1]});
   }
-  return passages;
 }
 
 // Does a run of the words spell the phrase? So "null space" and "nullspace" find each other.
@@ -42,9 +42,9 @@ function likeness(name, query) {
   return query.every(word => name.includes(word)) ? 1 + Math.min(share, 1) : 0;
 }
 
-function byNumber(passage, [, typed = "", number]) {
+function byNumber(passage, [whole, typed = "", number]) {
   const [, kind = "section", own] = passage.number.toLowerCase().match(/^(?:(\S+) )?\(?([^)]*)/);
-  const word = SHORT[typed] ?? typed;
+  const word = whole.startsWith("(") ? "equation" : SHORT[typed] ?? typed;
   if (own !== number || !(typed || number.includes("."))) return 0;
   if (word ? kind.startsWith(word) : passage.kind === "statement") return 2000;
   // Statements share one counter, so a theorem that is asked for may be a lemma.
@@ -64,7 +64,8 @@ function judge(passage, typed, query) {
     return {score: 500 + 100 * Math.max(titled, indexed - 0.2) + (aside ? 0 : 120)};
   }
   if (indexed) return {score: 500 + 100 * indexed, entry};
-  if (titled) return {score: (TITLED[kind] ?? 100) + 30 * titled};
+  if (titled && passage.page.includes("/api/")) return {score: titled === 4 ? 150 : 10 * titled};
+  if (titled) return {score: 200 + 30 * titled + 20 * (kind === "section")};
   if (!query.every(word => passage.all.has(word))) return {score: 0};
   const hits = body.filter(word => query.includes(word)).length / query.length;
   const together = query.length > 1 && spells(body, query.join(""));

@@ -1,0 +1,49 @@
+"""Every check, run by Pyodide in Chromium, on the book's solution and a wrong answer."""
+
+import re
+import runpy
+
+import pytest
+
+from bench import STUBS, Bench, solution_of
+from built import ROOT, html, name
+from mathofml import exercises
+
+WRONG = {}  # for each label, a file of wrong answers that needs no other file
+for file in sorted((ROOT / "tests/exercises/wrong").glob("*.py"), reverse=True):
+    source = re.sub(r"(?m)^(from|import) scipy.*", "", file.read_text(encoding="utf-8"))
+    WRONG |= dict.fromkeys(runpy.run_path(str(file))["WRONG"], source)
+
+
+def wrong_answer(stub):
+    lines = ["answers = {}"]
+    for label, function in stub.checks.items():
+        lines.append(f"exec({WRONG[label]!r}, answers)")
+        lines.append(f"{function} = answers['WRONG'][{label!r}][0]")
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("page", STUBS, ids=name)
+def test_the_solution_passes_and_a_wrong_answer_fails(visit, page):
+    with visit(page.html) as tab:
+        for stub in [stub for stub in STUBS[page] if not stub.needs]:
+            bench = Bench(tab, list(stub.checks)[-1])
+            report = bench.check(solution_of(page, stub))
+            assert bench.statuses() == ["passed"] * len(stub.checks), report
+            report = bench.check(wrong_answer(stub))
+            assert bench.statuses() == ["failed"] * len(stub.checks), report
+            assert "Expected:" in report and "The function raised" not in report
+
+
+def test_each_check_has_an_editor_or_says_why_it_needs_its_notebook(site):
+    editors, elsewhere = [], []
+    for page, stubs in STUBS.items():
+        article = html(page.html).article
+        editors += [block["data-check"] for block in article.select("[data-check]")]
+        for stub in [stub for stub in stubs if stub.needs]:
+            note = article.select_one(f"#{stub.exercise} .needs-notebook")
+            assert f"needs {stub.needs}" in note.text
+            assert note.select("a")[-1]["href"].endswith(page.notebook())
+            elsewhere += stub.checks
+    assert sorted(editors + elsewhere) == exercises.labels()
+    assert elsewhere == ["ex-9-1", "ex-9-3"]
