@@ -9,7 +9,7 @@ FIRST = {
     "thm-hoeffding": ["Hoeffding's inequality", "HOEFFDING’S  Inequality", "hoeffding inequality"],
     "thm-cauchy-schwarz": ["Cauchy-Schwarz", "cauchy–schwarz", "Cauchy Schwarz inequality"],
     "thm-symmetrisation": ["symmetrization", "Symmetrisation", "symmetriz"],
-    "def-rip": ["restricted isometry", "“restricted isometry property”"],
+    "def-restricted-isometry": ["restricted isometry", "“restricted isometry property”"],
     "def-restricted-nullspace": ["restricted null space property"],
     "mathofml.bounds.hoeffding_tail": ["hoeffding_tail", "bounds.hoeffding_tail()"],
 }  # fmt: skip

@@ -169,7 +169,7 @@ def tab_on(browser, url, faults, viewport=DESK, **options):
     with browser.new_context(
         viewport=viewport, reduced_motion="reduce", service_workers="block", **options
     ) as context:
-        context.set_default_timeout(120_000)
+        context.set_default_timeout(40_000)
         context.route(elsewhere, refuse)
         context.route_web_socket(elsewhere, refuse_socket)
         context.on("console", log)
