@@ -26,7 +26,9 @@ from publish.model.errors import refuse
 INLINE = {"a", "br", "code", "em", "span", "strong", "sub", "sup"}
 BLOCK = {"blockquote", "div", "li", "ol", "p", "pre", "ul"}
 TABLE = {"table", "tbody", "td", "th", "thead", "tr"}
-FURNITURE = ".headerlink, .toctree-wrapper, .site-only, .citation > .label, summary"
+FURNITURE = (
+    ".headerlink, .toctree-wrapper, .site-only, .citation > .label, summary, .legend"
+)
 WRAPPERS = (
     "section, details, figcaption, .cell_output, .highlight, .citation-list, "
     "div.docutils, .pst-scrollable-table-container"
@@ -101,7 +103,8 @@ def _statements(article: Tag, page: Page) -> None:
         _become(tag, "statement", kind=tag["class"][1])
     numbers = {}
     for tag in article.select("div.exercise"):
-        numbers[tag["id"]] = tag.select(".caption-number")[0].text.split()[-1]
+        title = tag.select_one(".caption-number")
+        numbers[tag["id"]] = title.text.split()[-1] if title else ""
         _become(tag, "exercise")
     for tag in article.select("details.solution"):
         exercise = f"{page.html}#{tag['data-exercise']}"
