@@ -42,7 +42,7 @@ def tidy(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     for solution in list(doctree.findall(solution_node)):
         body, exercise = solution.children[1:], solution["target_label"]
         folded = fold("", *body, classes=["solution"], summary="Solution")
-        folded["exercise"] = exercise
+        folded["exercise"], folded["ids"] = exercise, [f"solution-{exercise}"]
         solution.parent.replace(solution, folded)
     # Sphinx prints the bare label, and says nothing, for a heading without a number.
     for label in doctree.findall(nodes.literal):
