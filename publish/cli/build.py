@@ -37,6 +37,7 @@ def _write_site(book: Book) -> None:
 
 def _downloads(book: Book) -> dict[str, bytes]:
     from publish.notebooks.install import binder
+    from publish.notebooks.wheel import wheel
     from publish.notebooks.writer import notebooks
     from publish.print.pdf import print_book
     from publish.print.sheets import print_sheet
@@ -56,7 +57,7 @@ def _downloads(book: Book) -> dict[str, bytes]:
             sheet = partial(print_sheet, book, chapter, pages)
             jobs[chapter.sheet] = pool.submit(sheet, solved=False)
             jobs[chapter.solutions] = pool.submit(sheet, solved=True)
-        files = binder(book)
+        files = binder(book) | wheel(book)
         for pair in pool.map(lambda page: notebooks(book, page), book.wanted):
             files |= pair
     return files | {name: job.result() for name, job in jobs.items()}

@@ -15,6 +15,8 @@ STATIC = PUBLISH.with_name("web") / "static"
 SOURCES = [
     "_config.yml",
     "_toc.yml",
+    "LICENSE",
+    "pyproject.toml",
     "requirements.txt",
     "book",
     "code",

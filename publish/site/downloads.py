@@ -8,6 +8,7 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
 from publish.model.book import PDF, Book, Chapter, Page
+from publish.model.release import wheel_path
 from publish.site.facts import book_of, consult
 
 
@@ -26,13 +27,17 @@ def button_row(links: dict[str, str], *after: nodes.Node) -> nodes.container:
 
 
 class Downloads(SphinxDirective):
-    """A link to the PDF, for the site alone."""
+    """Links to the PDF and the package, for the site alone."""
 
     def run(self) -> list[nodes.Node]:
         if not self.config.book_downloads:
             return []
-        url = relative_uri(Page(self.env.docname).html, PDF)
-        return [button_row({"Download the book as a PDF": url})]
+        here = Page(self.env.docname).html
+        url, wheel = (
+            relative_uri(here, p) for p in (PDF, consult(self.env, wheel_path))
+        )
+        links = {"Download the book as a PDF": url, "Download the package": wheel}
+        return [button_row(links)]
 
 
 class TeachingDownloads(SphinxDirective):

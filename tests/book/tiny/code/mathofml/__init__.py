@@ -1,1 +1,3 @@
 """A stand-in for the package, quick to import."""
+
+__version__ = "1.0"
