@@ -1,12 +1,14 @@
-"""How readers get the package: a notebook's first cell, and Binder's environment."""
+"""How readers get the package: a notebook's opening, and Binder's environment."""
 
 import ast
 import json
 import platform
+import posixpath
 from functools import lru_cache
 from pathlib import Path
 
-from publish.model.book import Book
+from publish.model.book import Book, Page
+from publish.model.release import wheel_path
 
 # The package's extras, by the module that each supplies.
 EXTRAS = {
@@ -21,16 +23,16 @@ BINDER_PINS = {"cvxopt", "matplotlib", "numpy", "scikit-image", "scikit-learn", 
 
 # An extra whose module is present is not asked for: Colab has its own TensorFlow.
 INSTALL = """\
-# Run this first. It installs what the notebook needs, unless that is already here.
+# @title Run this first. It installs what the notebook needs, if that is missing.
 import importlib.util
 import subprocess
 import sys
-
+{imports}
 
 def install(source, extras):
     found = importlib.util.find_spec
     missing = ",".join(extra for module, extra in extras.items() if not found(module))
-    if missing or not found("mathofml"):
+    if missing or not found("mathofml"):{locate}
         print("Installing the book's package. This can take a few minutes.")
         package = f"mathofml[{{missing}}] @ {{source}}"
         pip = [sys.executable, "-m", "pip", "install", package]
@@ -44,15 +46,28 @@ install(
     {source},
     {extras},
 )"""
-REQUIRE = """\
-# Run this first. It checks that what the notebook needs is installed.
-import importlib.util
+# For a book that has no address from which pip could fetch the package.
+BESIDE = """
+        if not Path(source).is_file():
+            raise ImportError(
+                f"This notebook needs the book's package, downloads/{source} on the "
+                "site that it came from. The site's front page links to it. Save it "
+                f"in {Path.cwd()} and run this cell again."
+            )
+        source = Path(source).resolve().as_uri()"""
 
-if not all(map(importlib.util.find_spec, {modules})):
-    raise ImportError(
-        "This notebook needs the book's package. In a copy of the book's repository, "
-        'run: make lab, or: pip install "{target}"'
-    )"""
+OPENING = """\
+This notebook is [a page](site:{page}) of *{title}*. The cell above installs the \
+book's package, `mathofml`, if it is missing. The package is not on PyPI. {how}"""
+FETCHED = "The site also has it as a file for pip, [{wheel}](site:{wheel})."
+SAVED = """\
+The cell looks for it in this notebook's folder, so save [{wheel}](site:{wheel}) \
+there, from the front page of the book's site. Under `make lab`, in a copy of the \
+book's repository, it is installed already."""
+UNPUBLISHED = """
+
+Links to other pages and to solutions need the site, so they work under `make lab` and \
+not in a notebook that stands alone."""
 
 
 def extras_needed(code: Path, sources: list[str]) -> dict[str, str]:
@@ -81,13 +96,27 @@ def _imports(source: str) -> set[str]:
     return {n.rsplit(".", up)[0] for n in names for up in range(n.count(".") + 1)}
 
 
-def first_cell(book: Book, sources: list[str]) -> str:
-    extras = extras_needed(book.root / "code", sources)
+def _source(book: Book) -> str:
+    """The address from which pip can fetch the package, if there is one."""
     if book.repository:
-        source = json.dumps(book.repository.source)
-        return INSTALL.format(source=source, extras=json.dumps(extras))
-    target = f".[{','.join(extras.values())}]" if extras else "."
-    return REQUIRE.format(modules=json.dumps(["mathofml", *extras]), target=target)
+        return book.repository.source
+    return book.address and book.address + wheel_path(book)
+
+
+def first_cell(book: Book, sources: list[str]) -> str:
+    source = _source(book)
+    return INSTALL.format(
+        imports="" if source else "from pathlib import Path\n",
+        locate="" if source else BESIDE,
+        source=json.dumps(source or posixpath.basename(wheel_path(book))),
+        extras=json.dumps(extras_needed(book.root / "code", sources)),
+    )
+
+
+def opening_words(book: Book, page: Page) -> str:
+    how = (FETCHED if _source(book) else SAVED).format(wheel=wheel_path(book))
+    words = OPENING.format(page=page.html, title=book.config["title"], how=how)
+    return words if book.address else words + UNPUBLISHED
 
 
 def binder(book: Book) -> dict[str, bytes]:

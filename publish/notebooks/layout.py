@@ -1,0 +1,57 @@
+"""A page split into cells, each with an id that the rest of the page cannot change."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from publish.model.book import Book, Page
+from publish.model.files import key
+from publish.readback.article import read_article
+from publish.readback.pandoc import convert
+
+WRITER = Path(__file__).with_name("notebook.lua")
+ID = re.compile(r"[\w-]{1,60}", re.ASCII)  # nbformat's rule, with room for a count
+
+
+@dataclass(frozen=True)
+class Entry:
+    kind: str  # markdown or code
+    source: str
+    name: str = ""  # made from a label, if the cell has one to go by
+    gist: str = ""  # otherwise its code, or its first words without their numbers
+    figure: str = ""  # the label of the figure that the code draws
+    exercise: str = ""  # the label of the exercise that the cell is part of
+    role: str = ""  # which part: its statement, its solution, or the link to that
+    number: str = ""  # the exercise's, if it has one
+    heading: str = ""  # such as "Solution to Exercise 1.14"
+
+    @property
+    def part(self) -> str:
+        return "stub" if (self.kind, self.role) == ("code", "statement") else self.role
+
+
+def layout(book: Book, page: Page, html: str) -> dict[str, Entry]:
+    """The cells in order, by their ids."""
+    article = read_article(book, page, html)
+    for code in article.select(
+        "code"
+    ):  # Sphinx wraps each word, and pandoc splits them
+        code.string = code.text.replace("\N{NO-BREAK SPACE}", " ")
+    html = article.decode_contents()
+    seen: Counter[str] = Counter()
+    entries = {}
+    for fields in convert(book, page, html, WRITER, depth=str(page.depth)):
+        entry = Entry(**fields)
+        seen[name := _name(entry)] += 1
+        entries[name if seen[name] == 1 else f"{name}_{seen[name]}"] = entry
+    return entries
+
+
+def _name(entry: Entry) -> str:
+    name = entry.name or key(entry.kind, entry.gist.strip())[:8]
+    if entry.exercise and not name.startswith(entry.exercise):
+        name = f"{entry.exercise}-{entry.part}-{name}"
+    if ID.fullmatch(name):
+        return name
+    return re.sub(r"[^\w-]", "-", name, flags=re.ASCII)[:51] + "-" + key(name)[:8]
