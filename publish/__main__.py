@@ -4,6 +4,7 @@ Until then it uses only the standard library of Python 3.7, so that an old Pytho
 start the one in .venv, or say what is needed.
 """
 
+import signal
 import subprocess
 import sys
 
@@ -16,6 +17,8 @@ def main() -> int:
     environment.prepare(arguments.this_python)
     if not environment.is_active():
         command = [str(environment.PYTHON), "-m", "publish", *sys.argv[1:]]
+        # Ctrl+C reaches the command too, which may want to ask before it stops.
+        signal.signal(signal.SIGINT, lambda number, frame: None)
         return subprocess.run(command).returncode
 
     from publish.cli.commands import run

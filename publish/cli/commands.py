@@ -6,7 +6,6 @@ import subprocess
 import sys
 
 from publish.cli.build import build, preview
-from publish.cli.lab import lab
 from publish.cli.node import lint_scripts
 from publish.cli.serve import serve
 from publish.model.book import Book
@@ -42,6 +41,8 @@ def run(arguments: argparse.Namespace) -> int:
             case "serve":
                 serve(book, arguments.port)
             case "lab":
+                from publish.cli.lab import lab  # which loads Jupyter's server
+
                 build(book)
                 lab(book, arguments.port)
             case "bench":
