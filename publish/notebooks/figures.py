@@ -41,7 +41,7 @@ def _with_png(output: NotebookNode) -> NotebookNode:
     )
     assert isinstance(drawn, bytes)
     picture, file = Image.open(io.BytesIO(drawn)).convert("RGB"), io.BytesIO()
-    # A palette makes the file a third of the size.
+    # A palette halves the file. This method keeps the rare colours of a photograph.
     picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png")
     output.data["image/png"] = b64encode(file.getvalue()).decode()
     width = picture.width * SHOWN // DRAWN

@@ -112,8 +112,6 @@ local function exercise_setting(label, role, opening)
   return { exercise = label, role = role, heading = heading, opening = opening }
 end
 
-local last_statement
-
 -- Blocks that begin or end cells.
 local cell_blocks = {
   heading = function(div)
@@ -135,18 +133,18 @@ local cell_blocks = {
     local label = label_of(div.identifier)
     local counted = label:find("^" .. div.attributes["data-kind"] .. "%-%d+$")
     gist = div.content[2] and gist_of(div.content[2])
-    last_statement = not counted and label or nil
-    own_cells(anchored(div), last_statement, { framed = true })
+    own_cells(anchored(div), not counted and label or nil, { framed = true })
   end,
   proof = function(div)
+    flush()
+    gist = gist_of(div.content[1])
     local last = div.content[#div.content]
     if last.t == "Para" then
       last.content:insert(pandoc.Str(" ∎"))
     else
       div.content:insert(pandoc.Para("∎"))
     end
-    own_cells(div.content, last_statement and last_statement .. "-proof", {})
-    last_statement = nil
+    own_cells(div.content, nil, {})
   end,
   exercise = function(div)
     local label = label_of(div.identifier)
