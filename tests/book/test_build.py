@@ -14,7 +14,6 @@ import pytest
 
 from built import ROOT
 from publish.cli.deliver import deliver
-from publish.cli.lab import copy_notebooks
 from publish.cli.server import start_server
 from publish.model.book import PDF, Book
 from publish.model.errors import BuildError
@@ -145,22 +144,18 @@ def test_a_published_book_links_its_notebooks_to_its_address(tiny):
     for folder in ("notebooks", "notebooks/solved"):
         text = Book(tiny).read(f"_build/html/{folder}/second.ipynb")
         assert "(https://example.org/notes/book/first.html#thm-squares)" in text
+        assert '"https://example.org/notes/downloads/mathofml-1.0-' in text
 
 
-def test_the_readers_notebooks_link_to_the_served_site_and_keep_their_work(tiny):
-    book = Book(tiny)
-    server = start_server(book.site, 0)
-    url = f"http://127.0.0.1:{server.server_port}/"
+def test_the_site_is_served_and_a_port_in_use_is_refused(original):
+    site = Book(original).site
+    server = start_server(site, 0)
     try:
-        folder = copy_notebooks(book, url)
-        assert f"]({url}book/first.html#" in book.read(folder / "second.ipynb")
-        with urlopen(f"{url}book/first.html") as response:
+        url = f"http://127.0.0.1:{server.server_port}/book/first.html"
+        with urlopen(url) as response:
             assert b"the answer is 42" in response.read()
         with pytest.raises(BuildError, match="set PORT"):
-            start_server(book.site, server.server_port)
+            start_server(site, server.server_port)
     finally:
         server.shutdown()
         server.server_close()
-    (folder / "first.ipynb").write_text("my work")
-    copy_notebooks(book, url)
-    assert book.read(folder / "first.ipynb") == "my work"

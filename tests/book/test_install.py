@@ -3,18 +3,25 @@
 These tests download packages, as a reader's first cell does.
 """
 
+import importlib.metadata
 import os
 import shutil
 import subprocess
-import sys
 import venv
 
 import nbformat
 import pytest
+from packaging.metadata import Metadata
+from packaging.requirements import Requirement
+from wheel.wheelfile import WheelFile
 
-from built import BOOK, ROOT, notebook
+import mathofml
+from built import BOOK, ROOT, RUNNABLE, html, notebook
 from publish.model.book import Book
-from publish.notebooks.install import first_cell
+from publish.model.files import contents
+from publish.model.release import wheel_path
+from publish.notebooks.install import EXTRAS, first_cell
+from publish.notebooks.wheel import wheel
 from tiny_book import commit_all
 
 pytestmark = pytest.mark.usefixtures("site")
@@ -91,16 +98,37 @@ def test_the_first_cell_installs_from_git_once_and_leaves_numpy_alone(
     assert "Traceback" not in output and output.count(installing) == 1
 
 
-def test_with_no_address_the_first_cell_says_what_to_do_and_a_wheel_is_enough(
+def test_with_no_address_the_first_cell_says_where_the_wheel_is_and_installs_it(
     project, tmp_path
 ):
     reader, book = Reader(tmp_path), Book(project)
-    book.config["repository"]["url"] = ""
+    book.config["repository"]["url"] = book.config["html"]["baseurl"] = ""
     output = reader.open("01-introduction/chapter", book)
-    assert "ImportError" in output and "mathofml" not in reader.pip("freeze")
+    assert f"book's package, {wheel_path(BOOK)} on the site" in output
+    assert "mathofml" not in reader.pip("freeze")
 
-    build = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", project]
-    subprocess.run(build, cwd=tmp_path, check=True)
-    reader.pip("install", *tmp_path.glob("mathofml-*.whl"))
+    shutil.copy(BOOK.site / wheel_path(BOOK), reader.folder)
     output = reader.open("01-introduction/chapter", book)
     assert "Traceback" not in output and "not attempted yet" in output
+    assert f"numpy=={NUMPY}" in reader.pip("freeze")
+
+
+def test_the_wheel_holds_the_package_and_asks_for_what_setuptools_does(site):
+    path = site / wheel_path(BOOK)
+    assert wheel(BOOK) == {wheel_path(BOOK): path.read_bytes()}
+    with WheelFile(path) as archive:  # which checks each file against the RECORD
+        files = {name: archive.read(name) for name in archive.namelist()}
+        assert {entry.date_time[0] for entry in archive.infolist()} == {1980}
+    assert contents(ROOT / "code", ["mathofml"]).items() < files.items()
+    folder = f"mathofml-{mathofml.__version__}.dist-info"
+    assert files[f"{folder}/licenses/LICENSE"] == (ROOT / "LICENSE").read_bytes()
+    ours = Metadata.from_email(files[f"{folder}/METADATA"])
+    theirs = importlib.metadata.requires("mathofml")
+    assert set(ours.requires_dist) == set(map(Requirement, theirs))
+    assert set(ours.provides_extra) == set(EXTRAS.values())
+
+
+def test_the_front_page_and_each_notebook_lead_to_the_wheel():
+    assert html("book/index.html").select(f"a[href='../{wheel_path(BOOK)}']")
+    for page in RUNNABLE:
+        assert f"/{wheel_path(BOOK)})" in notebook(page, solved=False).cells[1].source

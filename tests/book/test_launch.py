@@ -97,7 +97,7 @@ def test_the_one_setting_gives_buttons_links_the_first_cell_and_binder(tiny):
     site, source = tiny / "_build/html", f"git+https://github.com/owner/notes@{commit}"
     cells = nbformat.read(site / "notebooks/second.ipynb", as_version=4).cells
     theorem = "https://owner.github.io/notes/book/first.html#thm-squares"
-    assert source in cells[0].source and theorem in cells[1].source
+    assert source in cells[0].source and any(theorem in cell.source for cell in cells)
     with pdfplumber.open(site / "downloads/slides/first-slides.pdf") as slides:
         assert len(slides.pages) == 5
     lines = (site / "binder/requirements.txt").read_text().splitlines()

@@ -1,5 +1,6 @@
 """The notebooks are fit for a reader: valid, clean, linked and runnable."""
 
+import functools
 import re
 import subprocess
 import sys
@@ -7,19 +8,23 @@ import sys
 import nbformat
 import pytest
 
-from built import BOOK, RUNNABLE, anchors, html, name, notebook, notebook_path
+import built
+from built import BOOK, RUNNABLE, anchors, html, name, notebook_path
 from mathofml import exercises
 from publish.notebooks.install import EXTRAS
 from publish.run.kernel import code_cells, run
+from tiny_book import cell as code_cell
+from tiny_book import edit, publish
 
 pytestmark = pytest.mark.usefixtures("site")
 each_page = pytest.mark.parametrize("page", RUNNABLE, ids=name)
 both_kinds = pytest.mark.parametrize("solved", [False, True], ids=["student", "solved"])
+notebook = functools.cache(built.notebook)
 CHECK = re.compile(r'check\("(ex-[\w-]+)"')
 
 
 def markdown(page, solved):
-    cells = notebook(page, solved).cells
+    cells = notebook(page, solved=solved).cells
     return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
 
 
@@ -31,9 +36,9 @@ def text_of(cell):
 @each_page
 @both_kinds
 def test_markdown_is_valid_and_holds_no_markup_of_ours(page, solved):
-    nbformat.validate(notebook(page, solved))
+    nbformat.validate(notebook(page, solved=solved))
     text = markdown(page, solved)
-    assert not re.findall(r":::|``` ?\{|\{[\w:-]+\}`|<(?:div|span|a) ", text)
+    assert not re.findall(r":::|``` ?\{|\{[\w:-]+\}`|<(?:div|span) |\(site:", text)
     assert not set(re.findall(r"\\([A-Za-z]+)", text)) & set(BOOK.mathjax_macros())
 
 
@@ -44,7 +49,115 @@ def test_links_lead_to_places_on_the_site(page, solved):
     assert links or BOOK.address
     for path, fragment in links:
         target = (notebook_path(page, solved).parent / path).resolve()
+        assert target.is_file(), path
         assert not fragment or fragment in anchors(target), (path, fragment)
+
+
+@each_page
+@both_kinds
+def test_a_link_to_a_result_of_the_same_notebook_needs_no_site(page, solved):
+    text = markdown(page, solved)
+    places = re.findall(r'<a id="([^"]+)" name="\1">', text)
+    assert sorted(places) == sorted(set(re.findall(r"\]\(#([^)]+)\)", text)))
+    outward = re.findall(rf"{page.html}#((?:thm|def|equation|fig|ex)-[^)]+)\)", text)
+    for label in outward:  # it is in a solution, which this notebook lacks
+        assert not solved and html(page.html).find(id=label).find_parent("details")
+
+
+@each_page
+def test_inline_code_is_whole(page):
+    text = markdown(page, solved=True)
+    for code in html(page.html).article.select("code.literal"):
+        assert f"`{code.text}`" in text or code.find_parent(class_="site-only")
+
+
+@each_page
+def test_statements_and_captions_are_framed_and_figures_are_png(page):
+    cells = {cell.id: cell for cell in notebook(page, solved=True).cells}
+    article = html(page.html).article
+    for block in article.select("div.proof.admonition, figure"):
+        title = f"**{block.select_one('.caption-number').text.strip()}**"
+        framed = re.compile(rf"<blockquote>\s+(<a .*</a>)?{re.escape(title)}")
+        (cell,) = (cell for cell in cells.values() if framed.match(cell.source))
+        assert cell.source.endswith("</blockquote>")
+    for figure in article.select("figure"):
+        (output,) = cells[f"{figure['id']}-code"].outputs
+        assert set(output.data) == {"image/png", "text/plain"}
+    assert notebook_path(page, solved=True).stat().st_size < 2e6
+
+
+@each_page
+def test_folded_cells_fold_in_jupyterlab_and_in_colab(page):
+    cells = code_cells(notebook(page, solved=True))[1:]
+    shown = [c for c in BOOK.outlines[page].cells if "remove-cell" not in c.tags]
+    for cell, typed in zip(cells, shown, strict=True):
+        assert cell.source.endswith(typed.body)
+        assert {
+            cell.metadata.get("jupyter") == {"source_hidden": True},
+            cell.metadata.get("cellView") == "form",
+            cell.source.startswith("# @title "),
+        } == {"hide-input" in typed.tags}
+
+
+@each_page
+@both_kinds
+def test_an_exercises_cells_carry_its_label_and_show_its_number(page, solved):
+    cells = notebook(page, solved=solved).cells
+    marked = [cell for cell in cells if "mathofml" in cell.metadata]
+    for exercise in html(page.html).select("div.exercise"):
+        label, title = exercise["id"], exercise.select_one(".caption-number")
+        number = title.text.split()[-1] if title else ""
+        own = [cell for cell in marked if cell.metadata.mathofml.exercise == label]
+        for cell in own:
+            assert cell.id.startswith(label) and cell.metadata.mathofml.number == number
+            first = cell.source.removeprefix("<blockquote>\n\n").split("\n")[0]
+            assert f"xercise {number}".strip() in first
+        roles = [cell.metadata.mathofml.role for cell in own]
+        assert roles[0] == "statement"
+        assert roles[-1] == ("solution" if solved else "link")
+        assert roles.count("stub") == len(exercise.select("div.cell_input"))
+        assert solved or own[-1].source.endswith(f"{page.html}#solution-{label})")
+    for cell in cells:
+        for label in CHECK.findall(cell.source) if cell.cell_type == "code" else []:
+            assert label.startswith(cell.metadata.mathofml.exercise)
+
+
+def test_a_sliders_caption_says_how_to_draw_another_value():
+    page = BOOK.find("02-concentration/chapter")
+    cells = {cell.id: cell.source for cell in notebook(page, solved=False).cells}
+    assert "`coin_tails(3000)`" in cells["fig-hoeffding-tails-caption"]
+    assert "another value" not in cells["fig-winners-luck-caption"]
+
+
+def test_what_is_added_to_a_page_changes_no_id(tiny):
+    def cells():
+        file = tiny / "_build/html/notebooks/solved/first.ipynb"
+        return {cell.id: cell for cell in nbformat.read(file, as_version=4).cells}
+
+    before, page, label = cells(), tiny / "book/first.md", "ex-" + "long-" * 14 + "one"
+    added = [
+        "Twice.\n\nTwice.\n\n## More",
+        ":::{prf:remark}\nIt has no label.\n:::",
+        ":::{exercise} Earlier\n:label: " + label + "\nWhy?\n:::",
+        ":::{solution} " + label + "\nBecause.\n:::",
+        ":::{exercise} Bare\n:label: ex-bare\n:nonumber:\nHow?\n:::",
+        ":::{solution} ex-bare\nThus.\n:::",
+    ]
+    edit(page, ":::{question}", "First words.\n\n:::{question}")
+    edit(page, ":::{prf:theorem}", "\n\n".join([*added, ":::{prf:theorem}"]))
+    edit(page, ":::{prf:proof}", ":::{prf:remark}\nBetween.\n:::\n\n:::{prf:proof}")
+    edit(page, "It is marmalade.", "It is marmalade.\n\n" + code_cell("jam = 1"))
+    publish(tiny)
+    after = cells()
+    assert "Exercise 1.2" in after["ex-guess"].source
+
+    def without_numbers(cell):
+        return re.sub(r"\d+\.\d+", "", cell.source)
+
+    for cell in before.values():
+        assert without_numbers(after[cell.id]) == without_numbers(cell)
+    assert after["ex-bare"].metadata.mathofml.number == ""
+    assert "**Solution to the exercise**" in after["ex-bare-solution"].source
 
 
 @each_page
@@ -98,7 +211,7 @@ def test_each_check_has_a_stub_and_accepts_the_books_solution():
 @each_page
 def test_the_students_notebook_runs_untouched_and_prints_the_books_numbers(page):
     """A second run, without the hidden cells, the solutions or an undeclared extra."""
-    student = notebook(page, solved=False)
+    student = built.notebook(page, solved=False)
     absent = [name for name in EXTRAS if f'"{name}"' not in student.cells[0].source]
     hide = f"__import__('sys').modules.update(dict.fromkeys({absent}))"
     student.cells.insert(0, nbformat.v4.new_code_cell(hide))
