@@ -24,6 +24,8 @@ WEB_SOURCES = [
 SOURCES = [
     "_config.yml",
     "_toc.yml",
+    "LICENSE",
+    "pyproject.toml",
     "requirements.txt",
     "book",
     "code",
