@@ -31,7 +31,8 @@ def _check(statement: ast.stmt) -> tuple[str, str] | None:
 
 def checks_in(cell: Directive) -> dict[str, str]:
     """For each label that the cell checks, the name of the function."""
-    return dict(filter(None, map(_check, ast.parse(cell.body).body)))
+    statements = ast.parse(cell.body).body if "check(" in cell.body else []
+    return dict(filter(None, map(_check, statements)))
 
 
 def without_checks(cell: Directive) -> str:
@@ -56,6 +57,7 @@ class Stub:
     wording: str  # the text of the exercise
     cell: Directive
     checks: dict[str, str]
+    solution: str  # the code of the later cell that ends in the same checks
 
     @property
     def name(self) -> str:
@@ -73,5 +75,7 @@ def stubs(outline: Outline) -> list[Stub]:
         for cell in cells:
             if checks := checks_in(cell):
                 wording = " ".join(" ".join(lines[start.line : cell.line - 1]).split())
-                found.append(Stub(start.label, wording, cell, checks))
+                later = [c for c in outline.cells if c.line > cell.line]
+                solved = (c.body for c in later if checks.keys() & checks_in(c).keys())
+                found.append(Stub(start.label, wording, cell, checks, next(solved, "")))
     return found

@@ -1,10 +1,12 @@
 """Which files are sources, and how files are hashed, written and copied."""
 
 import hashlib
+import io
 import os
 import re
 import shutil
 import uuid
+import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -85,6 +87,16 @@ def write(path: Path, content: str | bytes) -> None:
     partial = path.with_name(f"{uuid.uuid4().hex}.tmp")
     partial.write_bytes(content.encode() if isinstance(content, str) else content)
     partial.replace(path)
+
+
+def archive(files: dict[str, bytes]) -> bytes:
+    """A zip file that is the same on any day and any machine."""
+    with zipfile.ZipFile(result := io.BytesIO(), "w") as packed:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)  # dated 1980
+            entry.create_system, entry.external_attr = 3, 0o100644 << 16  # as on Unix
+            packed.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return result.getvalue()
 
 
 def prune(folder: Path, kept: Iterable[Path]) -> None:

@@ -23,7 +23,7 @@ class Entry:
     figure: str = ""  # the label of the figure that the code draws
     exercise: str = ""  # the label of the exercise that the cell is part of
     role: str = ""  # which part: its statement, its solution, or the link to that
-    number: str = ""  # the exercise's, if it has one
+    number: str = ""  # the exercise's
     heading: str = ""  # such as "Solution to Exercise 1.14"
 
     @property

@@ -104,10 +104,9 @@ local function anchored(div)
 end
 
 local function exercise_setting(label, role, opening)
-  local number = numbers[label]
-  local heading = number ~= "" and "Exercise " .. number or "Exercise"
+  local heading = "Exercise " .. numbers[label]
   if role ~= "statement" then
-    heading = "Solution to " .. (number ~= "" and heading or "the exercise")
+    heading = "Solution to " .. heading
   end
   return { exercise = label, role = role, heading = heading, opening = opening }
 end
@@ -148,7 +147,7 @@ local cell_blocks = {
   end,
   exercise = function(div)
     local label = label_of(div.identifier)
-    numbers[label] = printed_name(div.content[1]):match("^Exercise%s+(%S*%d)$") or ""
+    numbers[label] = printed_name(div.content[1]):match("^Exercise%s+(%S*%d)$")
     local setting = exercise_setting(label, "statement", label)
     setting.framed = true
     own_cells(anchored(div), label, setting)

@@ -7,7 +7,6 @@ import csv
 import hashlib
 import io
 import tomllib
-import zipfile
 from base64 import urlsafe_b64encode
 from typing import Any
 
@@ -16,7 +15,7 @@ from packaging.requirements import Requirement
 
 from publish.model.book import Book
 from publish.model.errors import BuildError
-from publish.model.files import contents
+from publish.model.files import archive, contents
 from publish.model.release import PACKAGE, TAG, release, wheel_path
 
 WHEEL = f"Wheel-Version: 1.0\nGenerator: publish\nRoot-Is-Purelib: true\nTag: {TAG}\n"
@@ -41,7 +40,7 @@ def wheel(book: Book) -> dict[str, bytes]:
     files[f"{folder}/METADATA"] = _metadata(project, version, list(licences))
     files[f"{folder}/WHEEL"] = WHEEL.encode()
     files[f"{folder}/RECORD"] = _record(files, f"{folder}/RECORD")
-    return {wheel_path(book): _archive(files)}
+    return {wheel_path(book): archive(files)}
 
 
 def _metadata(project: dict[str, Any], version: str, licences: list[str]) -> bytes:
@@ -66,13 +65,3 @@ def _record(files: dict[str, bytes], own_name: str) -> bytes:
         table.writerow([name, f"sha256={digest}", len(data)])
     table.writerow([own_name, "", ""])
     return text.getvalue().encode()
-
-
-def _archive(files: dict[str, bytes]) -> bytes:
-    result = io.BytesIO()
-    with zipfile.ZipFile(result, "w") as archive:
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(name)  # dated 1980
-            entry.create_system, entry.external_attr = 3, 0o100644 << 16  # as on Unix
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return result.getvalue()

@@ -33,10 +33,8 @@ class Downloads(SphinxDirective):
         if not self.config.book_downloads:
             return []
         here = Page(self.env.docname).html
-        url, wheel = (
-            relative_uri(here, p) for p in (PDF, consult(self.env, wheel_path))
-        )
-        links = {"Download the book as a PDF": url, "Download the package": wheel}
+        files = {"the book as a PDF": PDF, "the package": consult(self.env, wheel_path)}
+        links = {f"Download {k}": relative_uri(here, path) for k, path in files.items()}
         return [button_row(links)]
 
 

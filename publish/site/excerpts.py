@@ -12,7 +12,10 @@ from sphinx.application import Sphinx
 from publish.site import companions
 from publish.site.katex import with_tex
 
-FURNITURE = ".headerlink, .site-only, .toctree-wrapper, .citation > .label, summary, svg, table.results"
+FURNITURE = (
+    ".headerlink, .site-only, .toctree-wrapper, .citation > .label, summary, svg, "
+    "table.results"
+)
 COLOURS = re.compile(r"<pre>.*?</pre>", re.DOTALL)  # which are most of a page's tags
 BOXES = "div.proof.admonition, div.exercise"
 # The blocks that are found by themselves, and not as a part of their section.

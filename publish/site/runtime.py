@@ -1,8 +1,6 @@
 """What the exercises of all the pages share: Python, the package and a list of them."""
 
 import ast
-import io
-import zipfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -13,7 +11,16 @@ from sphinx.application import Sphinx
 from publish.model.book import Book
 from publish.model.catalogue import functions
 from publish.model.cells import stubs
-from publish.model.files import WEB, contents, holds, key, listing, prune, write
+from publish.model.files import (
+    WEB,
+    archive,
+    contents,
+    holds,
+    key,
+    listing,
+    prune,
+    write,
+)
 from publish.site.companions import as_script
 from publish.site.facts import book_of
 from publish.site.node import BUNDLES
@@ -45,20 +52,13 @@ def catalogue(book: Book) -> Iterator[tuple[str, dict[str, Any]]]:
                 yield stub.name, {**place, "revision": key(*parts)[:12]}
 
 
-def _archive(files: dict[str, bytes]) -> bytes:
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-        for name, content in files.items():  # with no date, so that builds agree
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return data.getvalue()
-
-
 def write_runtime(app: Sphinx, *_: Any) -> None:
     book, folder = book_of(app.env), Path(app.outdir, FOLDER)
     editors = dict(catalogue(book))
     files = {"exercises.js": as_script(f"{FOLDER}/exercises.js", editors).encode()}
     if editors:
         code = contents(book.root / "code", ["mathofml"]) | contents(WEB / "python")
-        files |= contents(BUNDLES / "python") | {"mathofml.zip": _archive(code)}
+        files |= contents(BUNDLES / "python") | {"mathofml.zip": archive(code)}
     for name, data in files.items():
         if not holds(folder / name, data):
             write(folder / name, data)

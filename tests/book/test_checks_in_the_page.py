@@ -1,38 +1,52 @@
-"""Every check, run by Pyodide in Chromium, on the book's solution and a wrong answer."""
+"""Every check, run in Chromium on the book's solution and on a wrong answer."""
 
 import re
 import runpy
 
 import pytest
 
-from bench import STUBS, Bench, solution_of
-from built import ROOT, html, name
+from bench import STUBS, Bench
+from built import ROOT, html
 from mathofml import exercises
 
 WRONG = {}  # for each label, a file of wrong answers that needs no other file
 for file in sorted((ROOT / "tests/exercises/wrong").glob("*.py"), reverse=True):
-    source = re.sub(r"(?m)^(from|import) scipy.*", "", file.read_text(encoding="utf-8"))
+    source = re.sub(
+        r"(?m)^from (scipy|mathofml.sparse).*", "", file.read_text(encoding="utf-8")
+    )
     WRONG |= dict.fromkeys(runpy.run_path(str(file))["WRONG"], source)
 
 
 def wrong_answer(stub):
-    lines = ["answers = {}"]
+    shift = "np.logaddexp.reduce(x, axis, keepdims=True)"
+    lines = [f"answers = {{'softmax': lambda x, axis=-1: np.exp(x - {shift})}}"]
     for label, function in stub.checks.items():
         lines.append(f"exec({WRONG[label]!r}, answers)")
         lines.append(f"{function} = answers['WRONG'][{label!r}][0]")
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("page", STUBS, ids=name)
-def test_the_solution_passes_and_a_wrong_answer_fails(visit, page):
-    with visit(page.html) as tab:
-        for stub in [stub for stub in STUBS[page] if not stub.needs]:
-            bench = Bench(tab, list(stub.checks)[-1])
-            report = bench.check(solution_of(page, stub))
-            assert bench.statuses() == ["passed"] * len(stub.checks), report
-            report = bench.check(wrong_answer(stub))
-            assert bench.statuses() == ["failed"] * len(stub.checks), report
-            assert "Expected:" in report and "The function raised" not in report
+# Starting Python is most of the cost, so the pages of one test share a worker.
+SHARE = """if (opener) Worker = function (...given) {
+  return opener.kept ??= new opener.Worker(...given);
+};"""
+
+
+@pytest.mark.parametrize("part", range(3))
+def test_the_solution_passes_and_a_wrong_answer_fails(visit, base, part):
+    with visit("search.html") as opener:
+        opener.context.add_init_script(SHARE)
+        for page in list(STUBS)[part::3]:
+            with opener.expect_popup() as popup:
+                opener.evaluate("url => { open(url) }", base + page.html)
+            for stub in [stub for stub in STUBS[page] if not stub.needs]:
+                bench = Bench(popup.value, list(stub.checks)[-1])
+                report = bench.check(stub.solution)
+                assert bench.statuses() == ["passed"] * len(stub.checks), report
+                report = bench.check(wrong_answer(stub))
+                assert bench.statuses() == ["failed"] * len(stub.checks), report[:999]
+                assert "Expected:" in report and "The function raised" not in report
+            popup.value.close()
 
 
 def test_each_check_has_an_editor_or_says_why_it_needs_its_notebook(site):

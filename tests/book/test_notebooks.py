@@ -11,8 +11,10 @@ import pytest
 import built
 from built import BOOK, RUNNABLE, anchors, html, name, notebook_path
 from mathofml import exercises
+from publish.model.cells import slider_in
 from publish.notebooks.install import EXTRAS
 from publish.run.kernel import code_cells, run
+from publish.run.runs import runs_of
 from tiny_book import cell as code_cell
 from tiny_book import edit, publish
 
@@ -215,6 +217,16 @@ def test_the_students_notebook_runs_untouched_and_prints_the_books_numbers(page)
     absent = [name for name in EXTRAS if f'"{name}"' not in student.cells[0].source]
     hide = f"__import__('sys').modules.update(dict.fromkeys({absent}))"
     student.cells.insert(0, nbformat.v4.new_code_cell(hide))
-    rerun = code_cells(run(student, BOOK))[1:]
+    # A reader may call a slider's function after later cells have reused its names.
+    cells = BOOK.outlines[page].cells
+    calls = [
+        "assert {}({value:.17g}) == {readings}".format(
+            slider_in(cells[int(i)]), **frame
+        )
+        for i, slider in runs_of(BOOK).sliders(page).items()
+        for frame in [slider["frames"][slider["start"]]]
+    ]
+    student.cells.append(nbformat.v4.new_code_cell("\n".join(calls)))
+    rerun = code_cells(run(student, BOOK))[1:-1]
     book = {(c.source, text_of(c)) for c in code_cells(notebook(page, solved=True))}
     assert [c.source for c in rerun if (c.source, text_of(c)) not in book] == []

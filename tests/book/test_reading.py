@@ -1,4 +1,4 @@
-"""Reading the site: formulas, previews, the evidence for a result, and finding one's way."""
+"""Reading the site: formulas, previews, each result's tests, and finding one's way."""
 
 import posixpath
 import re
@@ -68,7 +68,7 @@ def test_on_a_phone_one_tap_previews_and_a_second_follows(visit):
         link.tap()
         expect(tab.locator(".preview")).to_contain_text("Hoeffding’s inequality")
         assert tab.url == here and not tab.evaluate(SIDEWAYS) + audit(tab, "dark")
-        tab.locator("h1:visible").tap()
+        tab.touchscreen.tap(2, 300)
         expect(tab.locator(".preview")).to_have_count(0)
 
         tab.locator("figure img").tap()

@@ -6,13 +6,21 @@ from playwright.sync_api import expect
 from built import BOOK, anchors, companion, html
 
 FIRST = {
-    "thm-hoeffding": ["Hoeffding's inequality", "HOEFFDING’S  Inequality", "hoeffding inequality"],
-    "thm-cauchy-schwarz": ["Cauchy-Schwarz", "cauchy–schwarz", "Cauchy Schwarz inequality"],
-    "thm-symmetrisation": ["symmetrization", "Symmetrisation", "symmetriz"],
-    "def-restricted-isometry": ["restricted isometry", "“restricted isometry property”"],
-    "def-restricted-nullspace": ["restricted null space property"],
-    "mathofml.bounds.hoeffding_tail": ["hoeffding_tail", "bounds.hoeffding_tail()"],
-}  # fmt: skip
+    "Hoeffding's inequality": "thm-hoeffding",
+    "HOEFFDING’S  Inequality": "thm-hoeffding",
+    "hoeffding inequality": "thm-hoeffding",
+    "Cauchy-Schwarz": "thm-cauchy-schwarz",
+    "cauchy–schwarz": "thm-cauchy-schwarz",
+    "Cauchy Schwarz inequality": "thm-cauchy-schwarz",
+    "symmetrization": "thm-symmetrisation",
+    "Symmetrisation": "thm-symmetrisation",
+    "symmetriz": "thm-symmetrisation",
+    "restricted isometry": "def-restricted-isometry",
+    "“restricted isometry property”": "def-restricted-isometry",
+    "restricted null space property": "def-restricted-nullspace",
+    "hoeffding_tail": "mathofml.bounds.hoeffding_tail",
+    "bounds.hoeffding_tail()": "mathofml.bounds.hoeffding_tail",
+}
 
 
 def links(tab, query):
@@ -31,7 +39,7 @@ def test_a_name_or_a_number_leads_to_its_statement(visit, from_disk):
     }
     fifth = next(box for box in page.select("div.proof[id]") if "2.5 " in box.p.text)
     wanted = numbered | dict.fromkeys(["Theorem 2.5", "thm. 2.5", "2.5"], fifth["id"])
-    wanted |= {query: anchor for anchor, queries in FIRST.items() for query in queries}
+    wanted |= FIRST
     with visit("search.html?q=Catoni", from_disk=from_disk) as tab:
         expect(tab.locator("#search-results a").first).to_contain_text("Catoni")
         expect(tab.locator("#search-results .context .katex").first).to_be_visible()

@@ -93,4 +93,5 @@ def test_the_instructors_page_links_to_every_download():
     page = html("book/instructors.html").article
     links = {link["href"].removeprefix("../") for link in page.select("a")}
     files = [*BOOK.site.glob("downloads/**/*.pdf"), *BOOK.site.rglob("*.ipynb")]
-    assert {file.relative_to(BOOK.site).as_posix() for file in files} <= links
+    opening = {BOOK.pages[0].notebook(solved) for solved in (False, True)}
+    assert {file.relative_to(BOOK.site).as_posix() for file in files} - links == opening

@@ -96,7 +96,8 @@ def test_a_name_has_the_value_that_running_the_whole_page_gives(lines):
 PROGRAM = """
 import json, sys
 from workbench import attempt
-print(json.dumps([json.loads(attempt(r, lambda *_: None)) for r in json.load(sys.stdin)]))
+results = [attempt(request, lambda *_: None) for request in json.load(sys.stdin)]
+print(json.dumps(list(map(json.loads, results))))
 """
 
 

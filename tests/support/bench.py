@@ -3,16 +3,9 @@
 from playwright.sync_api import expect
 
 from built import BOOK
-from publish.model.cells import checks_in, stubs, within
+from publish.model.cells import stubs
 
 STUBS = {page: found for page in BOOK.pages if (found := stubs(BOOK.outlines[page]))}
-
-
-def solution_of(page, stub):
-    """The cell of the book's solution that ends in the same checks."""
-    solutions = within(BOOK.outlines[page], "solution")
-    cells = [cell for _, cells in solutions for cell in cells]
-    return next(cell.body for cell in cells if stub.name in checks_in(cell))
 
 
 class Bench:

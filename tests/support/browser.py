@@ -62,11 +62,12 @@ SIDEWAYS = """() => {
     if (tag.clientWidth <= 1 || tag.scrollWidth <= tag.clientWidth + 1) continue;
     const overflow = getComputedStyle(tag).overflowX;
     if (overflow === "visible") continue;
-    if (!tag.matches(".katex-display, pre, textarea")) report(tag, "is too narrow for");
+    const scrolls = tag.matches(".katex-display, pre, textarea, .cm-scroller");
+    if (!scrolls) report(tag, "is too narrow for");
     else if (!["auto", "scroll"].includes(overflow)) report(tag, "cannot be scrolled");
   }
   for (const box of document.querySelectorAll("article .katex-display")) {
-    const [inner, outer] = [box.firstChild, box].map(tag => tag.getBoundingClientRect());
+    const [inner, outer] = [box.firstChild, box].map(t => t.getBoundingClientRect());
     const marked = getComputedStyle(box, "::after").content !== "none";
     if (inner.left < Math.max(outer.left, 0) - 1) report(box, "loses its left edge");
     if (inner.right > outer.right + 4 && !marked) report(box, "is cut with no mark");
@@ -167,7 +168,10 @@ def tab_on(browser, url, faults, viewport=DESK, **options):
     own = re.escape("{}://{}/".format(*urlsplit(url)))
     elsewhere = re.compile(f"^(?!chrome|blob:|{own})")
     with browser.new_context(
-        viewport=viewport, reduced_motion="reduce", service_workers="block", **options
+        viewport=viewport,
+        reduced_motion="reduce",
+        service_workers="block",
+        **options,
     ) as context:
         context.set_default_timeout(40_000)
         context.route(elsewhere, refuse)

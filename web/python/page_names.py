@@ -27,7 +27,7 @@ class Statement:
     changes: set[str]
     reads: set[str]  # as it runs
     defers: set[str]  # read by the functions that it makes, when those are called
-    is_definition: bool
+    kind: type[ast.stmt]
 
 
 def _globals(code: CodeType) -> Iterator[str]:
@@ -71,7 +71,7 @@ def _statement(node: ast.stmt) -> Statement:
         elif step.opname in ("LOAD_NAME", "LOAD_GLOBAL") and step.argval not in binds:
             reads.add(step.argval)
     changes, defers = set(_changed(node)), set(_globals(code))
-    return Statement(code, binds, changes, reads, defers, type(node) is ast.FunctionDef)
+    return Statement(code, binds, changes, reads, defers, type(node))
 
 
 @lru_cache(maxsize=256)
@@ -87,6 +87,19 @@ def _statements(cell: str) -> list[Statement]:
     return list(map(_statement, found))
 
 
+class Imports(dict[str, Any]):
+    """The page's `__builtins__`. An import waits until its name is used, so that a
+    function which mentions SciPy can still be defined."""
+
+    def __init__(self) -> None:
+        super().__init__(vars(builtins))
+        self.waiting: dict[str, CodeType] = {}
+
+    def __missing__(self, name: str) -> Any:
+        exec(self.waiting[name], {}, self)  # whose KeyError becomes a NameError
+        return self[name]
+
+
 class PageNames(dict[str, Any]):
     """An answer's `__builtins__`: Python's own names, and then the page's."""
 
@@ -96,15 +109,23 @@ class PageNames(dict[str, Any]):
 
     def __missing__(self, name: str) -> Any:
         page = [statement for cell in self.cells for statement in _statements(cell)]
-        names: dict[str, Any] = {"__name__": "__main__"}
+        imports = Imports()
+        names: dict[str, Any] = {"__name__": "__main__", "__builtins__": imports}
         for place in sorted(_needed(page, name)):
+            statement = page[place]
+            if statement.kind in (ast.Import, ast.ImportFrom):
+                for bound in statement.binds:
+                    imports.waiting[bound] = statement.code
+                    names.pop(bound, None)
+                    imports.pop(bound, None)
+                continue
             # A statement draws the same numbers whichever others are run, so that two
             # names which share a draw agree. They are not the numbers of the book.
             if "rng" in names:
                 names["rng"] = np.random.default_rng(place)
-            exec(page[place].code, names)
-        self[name] = names[name]  # whose KeyError becomes a NameError
-        return names[name]
+            exec(statement.code, names)
+        self[name] = names[name] if name in names else imports[name]
+        return self[name]
 
 
 def _needed(page: list[Statement], wanted: str) -> set[int]:
@@ -121,12 +142,9 @@ def _needed(page: list[Statement], wanted: str) -> set[int]:
             statement = page[place]
             if name in statement.binds | statement.changes:
                 places.add(place)
-                now = statement.reads | (
-                    set() if statement.is_definition else statement.defers
-                )
-                pending += [(other, place) for other in now]
-                if statement.is_definition:
-                    pending += [(other, moment) for other in statement.defers]
+                later = moment if statement.kind is ast.FunctionDef else place
+                pending += [(other, place) for other in statement.reads]
+                pending += [(other, later) for other in statement.defers]
                 if name in statement.binds:
                     break
     return places

@@ -1,4 +1,7 @@
 // A formula that is cut off can read as a whole one that is false. So each cut is marked.
+// Tables are watched too, since the theme measures them before their formulas have a font.
+
+const BOXES = ".katex-display, .pst-scrollable-table-container";
 
 function measure(box) {
   const left = box.scrollLeft > 1, right = box.scrollWidth - box.clientWidth - box.scrollLeft > 2;
@@ -13,11 +16,11 @@ function mark([box, left, right]) {
 }
 
 const watcher = new ResizeObserver(entries => {
-  entries.map(({target}) => measure(target.closest(".katex-display"))).forEach(mark);
+  entries.map(({target}) => measure(target.closest(BOXES))).forEach(mark);
 });
 
 export function markCutFormulas(within) {
-  for (const box of within.querySelectorAll(".katex-display")) {
+  for (const box of within.querySelectorAll(BOXES)) {
     watcher.observe(box);
     watcher.observe(box.firstElementChild); // which changes when its fonts arrive
     box.onscroll = () => mark(measure(box));

@@ -31,7 +31,7 @@ function recall({seen, open}) {
 }
 
 function target() {
-  const element = document.querySelector("article :target");
+  const element = document.getElementById(location.hash.slice(1));
   if (element?.localName === "details") element.open = true;
   return element;
 }
