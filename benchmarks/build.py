@@ -80,8 +80,8 @@ def print_edits(root: Path) -> None:
     add_sentence(file)
     report("make page, after an edit to the prose", root, "page", page.source)
     serve = command(root, "serve", "--port", "0")
-    for step, seconds in time_to_show(serve, page, lambda: add_sentence(file)).items():
-        print(f"{'make serve, from a save until ' + step:52}{seconds:8.1f}")
+    seconds = time_to_show(serve, page, lambda: add_sentence(file))
+    print(f"{'make serve, from a save until it shows':52}{seconds:8.1f}")
 
 
 def print_tests() -> None:

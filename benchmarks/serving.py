@@ -11,32 +11,20 @@ from playwright.sync_api import sync_playwright
 from publish.model.book import Page
 
 SAVES = 5
-# Each is true of the page once the step is reached, given the new words.
-STEPS = {
-    "the words show": "document.body?.textContent.includes(words)",
-    "all in view is set": """![...document.querySelectorAll(".math")]
-        .filter(formula => !formula.querySelector("mjx-math"))
-        .map(formula => formula.checkVisibility() && formula.getBoundingClientRect())
-        .some(box => box && box.bottom > 0 && box.top < innerHeight)""",
-    "the page is set": "!document.querySelector('.math:not(:has(mjx-math))')",
-}
 # Runs in each page from its start, since a page that is busy cannot be asked.
-WATCH = """const words = sessionStorage.words, steps = [STEPS];
-window.reached = [];
+WATCH = """const words = sessionStorage.words;
 (function watch() {
-  while (words && steps[reached.length]?.()) reached.push(Date.now() / 1000);
-  requestAnimationFrame(watch);
+  if (words && document.body?.textContent.includes(words)) window.shown = Date.now();
+  else requestAnimationFrame(watch);
 })();"""
 
 
-def time_to_show(
-    command: list[str], page: Page, save: Callable[[], str]
-) -> dict[str, float]:
-    """The median for each step. `save` edits the page, and returns the new words."""
+def time_to_show(command: list[str], page: Page, save: Callable[[], str]) -> float:
+    """The median. `save` edits the page, and returns the new words."""
     if not (chromium := shutil.which("chromium")):
         print("make serve is not timed, since Chromium is not on PATH.")
-        return {}
-    times: dict[str, list[float]] = {step: [] for step in STEPS}
+        return float("nan")
+    times = []
     with (
         subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
         sync_playwright() as playwright,
@@ -44,8 +32,7 @@ def time_to_show(
         try:
             assert server.stdout
             tab = playwright.chromium.launch(executable_path=chromium).new_page()
-            tests = ", ".join(f"() => {test}" for test in STEPS.values())
-            tab.add_init_script(WATCH.replace("STEPS", tests))
+            tab.add_init_script(WATCH)
             tab.goto(server.stdout.readline().split()[-1] + page.html)
             for _ in range(SAVES):
                 next(line for line in server.stdout if "downloads are up" in line)
@@ -53,9 +40,8 @@ def time_to_show(
                 words, start = save(), time.time()
                 with tab.expect_navigation():
                     tab.evaluate("words => sessionStorage.words = words", words)
-                tab.wait_for_function(f"reached.length === {len(STEPS)}")
-                for step, moment in zip(STEPS, tab.evaluate("reached")):
-                    times[step].append(moment - start)
+                shown = tab.wait_for_function("window.shown").json_value()
+                times.append(shown / 1000 - start)
         finally:
             server.terminate()
-    return {step: statistics.median(found) for step, found in times.items()}
+    return statistics.median(times)

@@ -28,6 +28,16 @@ B.
 By {prf:ref}`thm-a`.
 :::"""
 
+SLIDER = """---
+mystnb: {figure: {name: fig-a, caption: "A.\\n\\nB."}, image: {alt: A}}
+---
+class slider:
+    def __init__(self, *given): self.label, self.values, self.start = given
+    def __call__(self, draw): return self
+☞    frames = property(lambda self: 1 / 0)
+@slider("n", [1, 2], 1)
+def f(n): ..."""
+
 # These show in the sources, before any cell is run.
 EARLY = {
     "reference": ("One\n☞two {prf:ref}`thm-square`", "Is it thm-squares?"),
@@ -61,6 +71,10 @@ EARLY = {
     "unknown tag": ("☞" + cell(":tags: [remove-input]\nx = 1"), "tags"),
     "bad option": (cell("---\nmystnb:\n☞  a: b: c\n---\nx = 1"), "YAML"),
     "no caption": ("☞" + cell("---\nmystnb: {figure: {name: a}}\n---\n1"), "caption"),
+    "slider": (
+        "☞" + cell("@slider('n', [1, 2], 1)\ndef f(n): ..."),
+        "what to look for",
+    ),
     "syntax": (cell(":tags: [hide-input]\nx = 1\n☞x = = 2"), "not Python"),
     "magic": (cell("x = 1\n☞%timeit x"), "%timeit needs IPython"),
 }
@@ -70,6 +84,8 @@ LATE = {
     "check fails": ("☞" + cell(r"print('Sum: failed.\nInput: 1')"), "Sum: failed"),
     "kernel dies": ("☞" + cell("import os; os._exit(1)"), "died"),
     "no number": ("## A\n\n(deep)=\n### B\n\n☞{numref}`deep`", "deep"),
+    "only print can set it": ("☞$\\mathbfit{x}$", "Undefined control sequence"),
+    "a frame raises": (cell(SLIDER), "ZeroDivisionError"),
     "prints Chinese": (cell("☞print(chr(0x534E))"), "U+534E"),
     "statement fits no slide": (
         "☞:::{prf:lemma}\n:label: thm-long\n" + "A line.\n\n" * 30 + ":::",

@@ -151,7 +151,7 @@ def served(folder):
 
 @contextmanager
 def tab_on(browser, url, faults, viewport=DESK, **options):
-    """A fresh tab that can reach one server or the disk, and adds what goes wrong to `faults`."""
+    """A fresh tab that can reach one server, or the disk. It adds to `faults`."""
 
     def refuse(route):
         faults["requests"].append(route.request.url)
