@@ -66,10 +66,14 @@ def test_a_session_from_the_stub_to_a_tick(visit):
         assert bench.printed.inner_text().strip() == "six is 6"
 
         expect(tab.locator(".progress-mark")).to_have_count(0)
-        bench.write(RIGHT)
+        bench.write(HEAD)
+        tab.keyboard.type(RIGHT.removeprefix(HEAD))  # key by key, past any shortcuts
         tab.keyboard.press("Shift+Enter")
         expect(bench.report).to_contain_text("passed")
         assert bench.code() == RIGHT
+        tab.keyboard.press("Escape")
+        tab.keyboard.press("Tab")
+        expect(bench.button("Check")).to_be_focused()
         expect(tab.locator(f"#{LABEL} .progress-mark")).to_be_visible()
         assert not tab.evaluate(SIDEWAYS) + audit(tab, "light") + audit(tab, "dark")
 

@@ -36,7 +36,7 @@ function target() {
   return element;
 }
 
-async function settle(goal) {
+async function settle(goal, finish) {
   for (const type of ["wheel", "pointerdown", "keydown", "hashchange"]) {
     addEventListener(type, () => { goal = null; }, {once: true, passive: true});
   }
@@ -57,15 +57,17 @@ async function settle(goal) {
   }
   await loaded;
   await document.fonts.ready;
+  finish();
   goal?.();
   history.scrollRestoration = "auto";
   document.documentElement.classList.add("settled");
 }
 
-export function keepThePlace() {
+// `finish` is called once the whole page has been laid out.
+export function keepThePlace(finish) {
   const returning = performance.getEntriesByType("navigation")[0].type !== "navigate";
   const place = returning && JSON.parse(sessionStorage.getItem(stored())), linked = target();
-  settle(place ? recall(place) : linked && (() => linked.scrollIntoView()));
+  settle(place ? recall(place) : linked && (() => linked.scrollIntoView()), finish);
   addEventListener("hashchange", target);
   addEventListener("pagehide", remember);
   addEventListener("pageshow", event => {

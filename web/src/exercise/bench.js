@@ -108,6 +108,8 @@ export function exercise(block, {checks, stub, cells, notebook}) {
     event.stopPropagation();
     attempt(true);
   }, {capture: true});
+  // Sphinx and the theme have shortcuts, and one of them is the key for division.
+  frame.addEventListener("keydown", event => event.stopPropagation());
   block.classList.add("bench");
   block.replaceChildren(notice, frame, buttons, output, report, earlier);
   onChange(changed => changed === name && refresh());

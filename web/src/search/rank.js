@@ -3,7 +3,10 @@
 import {FORMULA, titleWords, words} from "./words.js";
 
 const NUMBER = /^(?:(\p{L}{2,})\.?|§)?\s*\(?((?:\d+|[a-z])(?:\.\d+)*)\)?\.?$/u;
-const SHORT = {thm: "theorem", alg: "algorithm", eqn: "equation", chapter: "section", appendix: "section"};
+const SHORT = {
+  __proto__: null,
+  thm: "theorem", eqn: "equation", "(": "equation", "§": "section", chapter: "section", appendix: "section",
+};
 const STATEMENTS = ["theorem", "lemma", "proposition", "corollary", "definition", "algorithm"];
 const WEIGHT = {statement: 1.5, definition: 1.3, solution: 0.5, code: 0.5, citation: 0.5};
 
@@ -44,7 +47,7 @@ function likeness(name, query) {
 
 function byNumber(passage, [whole, typed = "", number]) {
   const [, kind = "section", own] = passage.number.toLowerCase().match(/^(?:(\S+) )?\(?([^)]*)/);
-  const word = whole.startsWith("(") ? "equation" : SHORT[typed] ?? typed;
+  const word = SHORT[typed || whole[0]] ?? typed;
   if (own !== number || !(typed || number.includes("."))) return 0;
   if (word ? kind.startsWith(word) : passage.kind === "statement") return 2000;
   // Statements share one counter, so a theorem that is asked for may be a lemma.

@@ -21,8 +21,8 @@ function stem(word) {
 }
 
 export function words(text) {
-  const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase()
-    .replace(/\s?['’‘ʼ`´]s?(?![\p{L}\p{N}])/gu, "")
+  const plain = text.replace(/['’‘ʼ`´]s?(?![\p{L}\p{N}])/giu, "")
+    .normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase()
     .replace(/(?<![\p{L}\p{N}])(sub|non|semi|over|under|multi)[\p{Pd}−]/gu, "$1");
   return (plain.match(/[\p{L}\p{N}]+/gu) ?? []).filter(word => !IGNORED.has(word)).map(stem);
 }
