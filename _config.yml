@@ -42,7 +42,6 @@ sphinx:
       - sphinxcontrib.bibtex
       - publish.site
     html_copy_source: false
-    html_math_renderer: katex  # the extension's own
     language: en
     project: Mathematics of Machine Learning
     bibtex_default_style: surname_first

@@ -15,9 +15,9 @@ from matplotlib.figure import Figure
 
 from mathofml.inputs import Array, require
 
-__all__ = ["Slider", "slider"]
+__all__ = ["Drawing", "Slider", "slider"]
 
-Draw = Callable[[Any], Mapping[str, float]]
+Drawing = Callable[[Any], Mapping[str, float]]  # draws at a value, and gives readings
 MOST = 40  # values of one slider, since each is a picture that the site must hold
 
 
@@ -42,7 +42,9 @@ class Slider:
         The value at which the figure is printed.
     """
 
-    def __init__(self, draw: Draw, label: str, values: list[Any], start: Any) -> None:
+    def __init__(
+        self, draw: Drawing, label: str, values: list[Any], start: Any
+    ) -> None:
         self.label, self.values, self.start = label, values, start
         self._draw = draw
 
@@ -100,7 +102,9 @@ class Slider:
         return Frame(float(value), readings, file.getvalue())
 
 
-def slider(label: str, values: Iterable[Any], start: Any) -> Callable[[Draw], Slider]:
+def slider(
+    label: str, values: Iterable[Any], start: Any
+) -> Callable[[Drawing], Slider]:
     """Make a function of one number into a figure with a slider, and draw it once.
 
     The function draws one new figure, and returns the numbers to show beside it, by
@@ -131,7 +135,7 @@ def slider(label: str, values: Iterable[Any], start: Any) -> Callable[[Draw], Sl
     require(all(a < b for a, b in pairwise(positions)), "values must increase")
     require(start in positions, f"start must be one of the values, got {start!r}")
 
-    def make(draw: Draw) -> Slider:
+    def make(draw: Drawing) -> Slider:
         made = Slider(draw, label, positions, start)
         made(start)
         return made

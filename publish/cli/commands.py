@@ -50,6 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
                 tool(book, "pip", "install", "--quiet", "--no-deps", "-r", peers)
                 tool(book, "benchmarks.solvers")
                 tool(book, "benchmarks.build")
+                tool(book, "benchmarks.reading")
     except BuildError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1

@@ -154,6 +154,11 @@ def _exercises(book: Book, page: Page) -> Found:
             yield solution.line, f"{label} has a solution already"
         solved.add(label)
     for exercise in exercises:
+        if "nonumber" in exercise.options:
+            yield (
+                exercise.line,
+                "an exercise needs its number, for the printed solution",
+            )
         if not exercise.label:
             yield exercise.line, "this exercise needs a label, as in `:label: ex-name`"
         elif exercise.label not in solved:

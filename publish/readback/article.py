@@ -30,7 +30,7 @@ TABLE = {"table", "tbody", "td", "th", "thead", "tr"}
 FURNITURE = ".headerlink, .toctree-wrapper, .site-only, .citation > .label, summary"
 WRAPPERS = (
     "section, details, figcaption, .cell_output, .highlight, .citation-list, "
-    "div.docutils, .pst-scrollable-table-container, .live, .tied, a.mention"
+    "div.docutils, .pst-scrollable-table-container, .live, a.mention"
 )
 
 

@@ -36,6 +36,7 @@ def configure(app: Sphinx, config: Config) -> None:
     config.nb_custom_formats = {".md": (reader, {"root": str(root)}, False)}
     config.html_static_path.append(str(bundles() / "static"))
     config.templates_path.insert(0, str(WEB / "templates"))
+    config.html_math_renderer = "katex"
     config.html_favicon = str(WEB / "favicon.svg")
 
 

@@ -10,7 +10,7 @@ from sphinx.util.math import get_node_equation_number
 from sphinx.writers.html5 import HTML5Translator
 
 from publish.site.facts import book_of
-from publish.site.katex import FormulaError, typeset
+from publish.site.katex import FormulaError, reversible, tied, typeset
 
 logger = logging.getLogger(__name__)
 CLASSES = "math notranslate nohighlight"
@@ -32,7 +32,12 @@ def _typeset(writer: HTML5Translator, node: nodes.Element, display: bool) -> str
 
 def visit_inline(writer: HTML5Translator, node: nodes.math) -> None:
     opening = writer.starttag(node, "span", "", CLASS=CLASSES)
-    writer.body.append(f"{opening}{_typeset(writer, node, display=False)}</span>")
+    before, after = (writer.encode(node.get(side, "")) for side in ("before", "after"))
+    html = tied(_typeset(writer, node, display=False), before, after)
+    plain = (
+        rf'{before}<span class="math">\({writer.encode(node.astext())}\)</span>{after}'
+    )
+    writer.body.append(reversible(f"{opening}{html}</span>", plain))
     raise nodes.SkipNode
 
 
@@ -41,7 +46,11 @@ def visit_display(writer: HTML5Translator, node: nodes.math_block) -> None:
     if node["number"]:
         number = get_node_equation_number(writer, node)
         writer.body.append(f'<span class="eqno">({number})</span>')
-    writer.body.append(f"{_typeset(writer, node, display=True)}</div>\n")
+    html, tex = (
+        _typeset(writer, node, display=True),
+        writer.encode(node.astext().strip()),
+    )
+    writer.body.append(reversible(html, rf"\[{tex}\]") + "</div>\n")
     raise nodes.SkipNode
 
 
@@ -49,16 +58,13 @@ def tie(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     """A browser may otherwise break the line between a formula and its comma."""
     for formula in list(doctree.findall(nodes.math)):
         row = formula.parent.children
-        at, before, after = formula.parent.index(formula), "", ""
+        at = formula.parent.index(formula)
         if at and isinstance(text := row[at - 1], nodes.Text):
-            before = "".join(BEFORE.findall(text))
-            formula.parent[at - 1] = nodes.Text(text.removesuffix(before))
+            formula["before"] = "".join(BEFORE.findall(text))
+            formula.parent[at - 1] = nodes.Text(text.removesuffix(formula["before"]))
         if isinstance(text := row[min(at + 1, len(row) - 1)], nodes.Text):
-            after = AFTER.findall(text)[0]
-            formula.parent[at + 1] = nodes.Text(text.removeprefix(after))
-        if before or after:
-            formula.parent[at] = tied = nodes.inline(classes=["tied"])
-            tied += [nodes.Text(before), formula, nodes.Text(after)]
+            formula["after"] = AFTER.findall(text)[0]
+            formula.parent[at + 1] = nodes.Text(text.removeprefix(formula["after"]))
 
 
 def setup(app: Sphinx) -> None:

@@ -9,12 +9,11 @@ from functools import lru_cache
 from publish.model.files import WEB
 from publish.site.node import NODE
 
-END = "<!--/-->"  # so that a formula's end is found without parsing it
-TYPESET = re.compile(
-    r'<span class="katex(-display)?">.*?<annotation encoding="application/x-tex">'
-    rf"(.*?)</annotation>.*?{END}",
-    re.DOTALL,
-)
+# Each formula is followed by a comment that holds it as plain HTML, with its TeX.
+TYPESET = re.compile(r"<!--\{-->.*?<!--\}(.*?) -->", re.DOTALL)
+VISIBLE = '<span class="katex-html" aria-hidden="true">'
+PIECE = re.compile('(?=<span class="katex-base">)')  # a line may break between these
+CLOSE = "</span></span>"
 
 
 class FormulaError(Exception):
@@ -39,9 +38,34 @@ def typeset(tex: str, display: bool, macros: str) -> str:
     answer = json.loads(server.stdout.readline())
     if "error" in answer:
         raise FormulaError(answer["error"])
-    return answer["html"] + END
+    return answer["html"]
+
+
+def tied(html: str, before: str, after: str) -> str:
+    """An inline formula, with punctuation that stays on the line of the piece beside it.
+
+    Browsers disagree on any way to ask for that which leaves the formula in one element.
+    """
+    start, *pieces = PIECE.split(html.removesuffix(CLOSE))
+    if len(pieces) < 2:
+        return (
+            f'<span class="tied">{before}{html}{after}</span>'
+            if before + after
+            else html
+        )
+
+    def end(opening: str, place: int, closing: str) -> str:
+        piece = f'<span class="katex">{VISIBLE}{pieces.pop(place)}{CLOSE}'
+        return f'<span class="tied">{opening}{piece}{closing}</span>'
+
+    first, last = before and end(before, 0, ""), after and end("", -1, after)
+    return f"{first}{start}{''.join(pieces)}{CLOSE}{last}"
+
+
+def reversible(html: str, plain: str) -> str:
+    return f"<!--{{-->{html}<!--}}{plain} -->"
 
 
 def with_tex(html: str) -> str:
-    r"""The same HTML, a tenth of the size, with each formula as \(…\) or \[…\]."""
-    return TYPESET.sub(lambda m: rf"\[{m[2]}\]" if m[1] else rf"\({m[2]}\)", html)
+    r"""The same HTML, far smaller, with each formula as \(…\) or \[…\]."""
+    return TYPESET.sub(r"\1", html)

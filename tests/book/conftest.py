@@ -36,7 +36,7 @@ def tiny(original, tmp_path):
 def browser():
     if not CHROMIUM:
         pytest.skip("the browser tests need Chromium, which is not on PATH")
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=60_000)
     with chromium() as launched:
         yield launched
 

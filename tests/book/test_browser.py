@@ -147,9 +147,9 @@ FAULTS = {
         '<p class="dim">Faint in one theme</p>': "dark: color-contrast",
     },
     "punctuation": {
-        '<p style="width: 0"><span class="math"><span class="katex-html">'
-        '<i style="display: inline-block; margin-left: 9px">adrift</i>'
-        "</span></span>,</p>": "adrift",
+        '<p style="width: 0"><span class="math"><span class="katex">'
+        '<span class="katex-html"><i style="display: inline-block; margin-left: 9px">'
+        "adrift</i></span></span></span>,</p>": "adrift",
     },
     "wide code": {f'<pre style="overflow: auto">{"w" * 200}</pre>': "www"},
     "phone": {

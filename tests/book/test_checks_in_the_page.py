@@ -17,19 +17,28 @@ for file in sorted((ROOT / "tests/exercises/wrong").glob("*.py"), reverse=True):
     WRONG |= dict.fromkeys(runpy.run_path(str(file))["WRONG"], source)
 
 
+STAND_INS = """answers = {
+    "expit": lambda x: (1 + np.tanh(x / 2)) / 2,
+    "softmax": lambda x, axis=-1: np.exp(x) / np.exp(x).sum(axis, keepdims=True),
+}"""  # for the functions of SciPy that those files import
+
+
 def wrong_answer(stub):
-    shift = "np.logaddexp.reduce(x, axis, keepdims=True)"
-    lines = [f"answers = {{'softmax': lambda x, axis=-1: np.exp(x - {shift})}}"]
+    lines = [STAND_INS]
     for label, function in stub.checks.items():
         lines.append(f"exec({WRONG[label]!r}, answers)")
         lines.append(f"{function} = answers['WRONG'][{label!r}][0]")
     return "\n".join(lines)
 
 
-# Starting Python is most of the cost, so the pages of one test share a worker.
+# Starting Python and laying out prose are most of the cost. So the pages of one test
+# share a worker, and show their exercises alone.
 SHARE = """if (opener) Worker = function (...given) {
   return opener.kept ??= new opener.Worker(...given);
-};"""
+};
+const sheet = new CSSStyleSheet();
+sheet.insertRule("section > :not(section, .exercise) { display: none !important }");
+document.adoptedStyleSheets = [sheet];"""
 
 
 @pytest.mark.parametrize("part", range(3))

@@ -65,6 +65,11 @@ EARLY = {
     "second title": ("☞# Again", "one title"),
     "Chinese name": ("By\n☞华罗庚.", "华 (U+534E"),
     "no solution": ("☞:::{exercise}\n:label: ex-a\nA.\n:::", "ex-a has no solution"),
+    "bare exercise": (
+        "☞:::{exercise}\n:label: ex-a\n:nonumber:\nA.\n:::\n"
+        ":::{solution} ex-a\nB.\n:::",
+        "needs its number",
+    ),
     "no exercise": ("☞:::{solution} ex-b\nA.\n:::", "no exercise"),
     "open solution": ("☞```{solution-start} ex-b\n```", "no {solution-end}"),
     "long line": (cell(f"x = 1\n☞x = '{'x' * 90}'"), "over 88 characters"),

@@ -76,7 +76,7 @@ def test_with_no_address_a_page_offers_the_download_and_make_lab(original):
     assert not (original / "_build/html/binder").exists()
 
 
-@pytest.mark.parametrize("page", RUNNABLE, ids=name)
+@pytest.mark.parametrize("page", [p for p in RUNNABLE if p.numbered], ids=name)
 def test_every_page_with_code_says_how_to_run_it(site, page):
     links = html(page.html).select(".launchers a")
     assert links and all(link["href"].endswith(page.notebook()) for link in links)

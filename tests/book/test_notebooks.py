@@ -128,7 +128,7 @@ def test_a_sliders_caption_says_how_to_draw_another_value():
     page = BOOK.find("02-concentration/chapter")
     cells = {cell.id: cell.source for cell in notebook(page, solved=False).cells}
     assert "`coin_tails(3000)`" in cells["fig-hoeffding-tails-caption"]
-    assert "another value" not in cells["fig-winners-luck-caption"]
+    assert "another value" not in cells["fig-empty-bins-caption"]
 
 
 def test_what_is_added_to_a_page_changes_no_id(tiny):
@@ -142,8 +142,6 @@ def test_what_is_added_to_a_page_changes_no_id(tiny):
         ":::{prf:remark}\nIt has no label.\n:::",
         ":::{exercise} Earlier\n:label: " + label + "\nWhy?\n:::",
         ":::{solution} " + label + "\nBecause.\n:::",
-        ":::{exercise} Bare\n:label: ex-bare\n:nonumber:\nHow?\n:::",
-        ":::{solution} ex-bare\nThus.\n:::",
     ]
     edit(page, ":::{question}", "First words.\n\n:::{question}")
     edit(page, ":::{prf:theorem}", "\n\n".join([*added, ":::{prf:theorem}"]))
@@ -158,8 +156,6 @@ def test_what_is_added_to_a_page_changes_no_id(tiny):
 
     for cell in before.values():
         assert without_numbers(after[cell.id]) == without_numbers(cell)
-    assert after["ex-bare"].metadata.mathofml.number == ""
-    assert "**Solution to the exercise**" in after["ex-bare-solution"].source
 
 
 @each_page

@@ -6,13 +6,14 @@ import shutil
 import subprocess
 
 import pytest
+from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
 from built import ROOT
 from publish.model.book import Book
 from publish.model.files import WEB, write
-from publish.site.katex import typeset, with_tex
+from publish.site.katex import reversible, tied, typeset, with_tex
 from publish.site.node import NODE, bundles
 from publish.site.runtime import catalogue
 from tiny_book import append, cell, edit
@@ -32,16 +33,24 @@ def test_the_lock_names_no_place_to_download_from():
 
 
 PIECES = ["x", "<", ">", r"\&", "'", "=", "+", r"\frac12", r"\text{</span> é}", "\n"]
+ENDS = st.sampled_from(["", ",", "-", ")."])
 TEX = st.lists(st.sampled_from(PIECES)).map(
     lambda pieces: " ".join(["a", *pieces, "b"])
 )
 
 
-@given(st.lists(st.tuples(TEX.filter(lambda tex: "' " not in tex), st.booleans())))
-def test_typeset_formulas_give_back_their_tex(formulas):
-    page = "|".join(typeset(tex, display, "{}") for tex, display in formulas)
-    expected = [rf"\[{tex}\]" if shown else rf"\({tex}\)" for tex, shown in formulas]
-    assert html.unescape(with_tex(page)) == "|".join(expected)
+@given(TEX.filter(lambda tex: "' " not in tex), st.sampled_from(["", "("]), ENDS)
+def test_tying_a_formula_keeps_its_parts_in_order_and_can_be_undone(tex, before, after):
+    whole = typeset(tex, False, "{}")
+    parts = [
+        BeautifulSoup(h, "html.parser") for h in (whole, tied(whole, before, after))
+    ]
+    assert str(parts[1]).count("<span") == tied(whole, before, after).count("</span>")
+    for part in parts:
+        assert part.select_one(".katex-mathml").extract().annotation.text == tex
+    assert parts[1].text == before + parts[0].text + after
+    plain = f"{before}{html.escape(tex)}{after}"
+    assert with_tex(2 * reversible(whole, plain)) == 2 * plain
 
 
 STUB = cell('def double(x):\n    raise NotImplementedError\n\n\ncheck("ex-a", double)')

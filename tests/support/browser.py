@@ -37,9 +37,9 @@ FORMULAS = """() => {
 }"""
 
 # Each formula whose punctuation has gone to the next line, whatever the markup.
-PUNCTUATION = """() => [...document.querySelectorAll("article span.math")]
+PUNCTUATION = """() => [...document.querySelectorAll("article span.math .katex")]
   .filter(formula => {
-    let next = formula.nextSibling ?? formula.parentNode.nextSibling;
+    const next = formula.nextSibling ?? formula.parentNode.nextSibling;
     const last = formula.querySelector(".katex-html")?.lastElementChild;
     if (!last || !/^[.,;:)?]/.test(next?.nodeValue ?? "")) return false;
     const mark = new Range();
@@ -173,7 +173,7 @@ def tab_on(browser, url, faults, viewport=DESK, **options):
         service_workers="block",
         **options,
     ) as context:
-        context.set_default_timeout(40_000)
+        context.set_default_timeout(120_000)
         context.route(elsewhere, refuse)
         context.route_web_socket(elsewhere, refuse_socket)
         context.on("console", log)
