@@ -21,6 +21,13 @@ WAITING = b"""<!doctype html><html lang="en"><title>Not built yet</title>
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
+    # A browser runs these only under their true types, which Windows may not know.
+    extensions_map = {  # noqa: RUF012
+        ".js": "text/javascript",
+        ".mjs": "text/javascript",
+        ".wasm": "application/wasm",
+    }
+
     def log_message(self, format: str, *args: Any) -> None:
         pass
 

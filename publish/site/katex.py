@@ -7,7 +7,6 @@ import subprocess
 from functools import lru_cache
 
 from publish.model.files import WEB
-from publish.site.node import NODE
 
 # Each formula is followed by a comment that holds it as plain HTML, with its TeX.
 TYPESET = re.compile(r"<!--\{-->.*?<!--\}(.*?) -->", re.DOTALL)
@@ -22,9 +21,12 @@ class FormulaError(Exception):
 
 @lru_cache(maxsize=1)
 def _server() -> "subprocess.Popen[str]":
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    command = [NODE, WEB / "tools/typeset.mjs"]
-    process = subprocess.Popen(command, encoding="utf-8", bufsize=1, **pipes)  # type: ignore[call-overload]
+    from publish.site.node import NODE  # which `with_tex` can do without
+
+    command, pipe = [NODE, WEB / "tools/typeset.mjs"], subprocess.PIPE
+    process = subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, encoding="utf-8", bufsize=1
+    )
     atexit.register(process.kill)
     return process
 
@@ -42,17 +44,15 @@ def typeset(tex: str, display: bool, macros: str) -> str:
 
 
 def tied(html: str, before: str, after: str) -> str:
-    """An inline formula, with punctuation that stays on the line of the piece beside it.
+    """An inline formula, whose punctuation stays on the line of the piece beside it.
 
-    Browsers disagree on any way to ask for that which leaves the formula in one element.
+    Browsers disagree on every way to ask for that without moving the piece.
     """
     start, *pieces = PIECE.split(html.removesuffix(CLOSE))
+    if not (before or after):
+        return html
     if len(pieces) < 2:
-        return (
-            f'<span class="tied">{before}{html}{after}</span>'
-            if before + after
-            else html
-        )
+        return f'<span class="tied">{before}{html}{after}</span>'
 
     def end(opening: str, place: int, closing: str) -> str:
         piece = f'<span class="katex">{VISIBLE}{pieces.pop(place)}{CLOSE}'

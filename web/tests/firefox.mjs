@@ -67,7 +67,7 @@ test("a phone shows cuts, keeps commas, and comes back to its place", () => visi
   await tab.click("details.solution > summary");
   const before = await place();
   await tab.goto(`${SERVED}book/notation.html`);
-  await tab.goBack();
+  await tab.evaluate("history.back()"); // goBack waits for a load, which a cached page lacks
   await tab.waitForSelector("html.settled #thm-hoeffding");
   assert.deepEqual(await place(), before);
 }, 375));
