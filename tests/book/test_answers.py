@@ -61,9 +61,13 @@ def test_a_session_from_the_stub_to_a_tick(visit):
         link = bench.report.get_by_role("link", name="download the notebook")
         assert tab.request.get(link.evaluate("link => link.href")).ok
 
-        bench.write("print('six is', end=' ')\n2 * 3")
+        bench.write("n = np.array([1, 10**5])\nprint(n**2)\nnp.repeat(7, 2 * n[:1])")
         assert bench.press("Run") == "Done."
-        assert bench.printed.inner_text().strip() == "six is 6"
+        assert bench.printed.inner_text().split()[2:] == [
+            "10000000000]",
+            "array([7,",
+            "7])",
+        ]
 
         expect(tab.locator(".progress-mark")).to_have_count(0)
         bench.write(HEAD)
@@ -166,3 +170,11 @@ def test_a_full_store_is_reported_and_the_code_can_still_be_exported(visit):
         with tab.expect_download() as download:
             bench.button("Export answers").click()
         assert b"# precious" in download.value.path().read_bytes()
+
+
+def test_an_editor_sees_the_earlier_ones_of_its_exercise(visit):
+    with visit("book/08-implicit/lab.html") as tab:
+        Bench(tab, "ex-8-1a").write("def ridge_path(): return 'my own'")
+        (second := Bench(tab, "ex-8-1b")).write("ridge_path()")
+        assert second.press("Run") == "Done."
+        expect(second.printed).to_contain_text("my own")

@@ -140,6 +140,15 @@ def test_the_contents_follow_the_reader_and_back_keeps_the_place(visit):
             tab.locator(f"#{section}").evaluate(middle)
             expect(current).to_have_attribute("href", f"#{section}")
 
+        link = tab.locator("#back-to-learning a[href='#thm-mcdiarmid']").first
+        link.scroll_into_view_if_needed()
+        place = link.bounding_box()["y"]
+        link.click()
+        expect(tab.locator("#thm-mcdiarmid")).to_be_in_viewport()
+        tab.go_back()  # to an address with an anchor of its own
+        tab.evaluate(SETTLE)
+        assert link.bounding_box()["y"] == pytest.approx(place, abs=3)
+
         other = tab.locator("details.solution").nth(1)
         other.locator("> summary").click()
         place = other.bounding_box()["y"]

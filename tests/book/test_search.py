@@ -18,6 +18,8 @@ FIRST = {
     "restricted isometry": "def-restricted-isometry",
     "“restricted isometry property”": "def-restricted-isometry",
     "restricted null space property": "def-restricted-nullspace",
+    "Cauchy Schwartz": "thm-cauchy-schwarz",
+    "hoefding inequ": "thm-hoeffding",
     "hoeffding_tail": "mathofml.bounds.hoeffding_tail",
     "bounds.hoeffding_tail()": "mathofml.bounds.hoeffding_tail",
 }

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import integers
 from bench import STUBS
 from built import BOOK, ROOT
 from page_names import PageNames
@@ -47,6 +48,37 @@ def test_an_error_shows_the_readers_line_alone(last):
     result, _ = run(f"a = 1\n{last}")
     assert result["error"].startswith(f"Line 2: {last}\n")
     assert "workbench" not in result["error"]
+
+
+@pytest.mark.parametrize(
+    ("code", "words"), [("%timeit 1", "plain Python"), ("input()", "does not work")]
+)
+def test_a_habit_from_notebooks_is_explained(code, words):
+    assert words in run(code)[0]["error"]
+
+
+def test_what_an_attempt_does_to_numpy_is_undone():
+    before = np.zeros, np.get_printoptions(), np.geterr()
+    changes = "np.set_printoptions(1)\nnp.seterr('raise')\nnp.zeros = np.zeros(3)"
+    assert "error" in run(f"import numpy as np\n{changes}\nexit()")[0]
+    assert (np.zeros, np.get_printoptions(), np.geterr()) == before
+
+
+OPERANDS = ["3", "2.5", "[1]", "np.arange(2)", "np.intp(2)", "np.eye(2)", "np.uint8(3)"]
+
+
+@given(*[st.sampled_from(OPERANDS)] * 2, st.sampled_from(["*", "**", "@", "<<"]))
+def test_widening_changes_no_result_where_integers_are_wide(left, right, operator):
+    def outcome(tree):
+        try:
+            names = {"np": np, integers.NAME: integers.widely}
+            exec(compile(tree, "", "exec"), names)
+        except (TypeError, ValueError) as error:
+            return type(error)
+        return repr(names["x"])
+
+    code = f"x = {left} {operator} {right}"
+    assert outcome(integers.parse(code, "")) == outcome(code)
 
 
 def test_printing_is_cut_short():

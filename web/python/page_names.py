@@ -15,9 +15,12 @@ from typing import Any
 
 import numpy as np
 
+import integers
+
 # Methods that change their object, and functions that change their first argument.
 METHODS = {"add", "append", "extend", "fill", "insert", "pop", "sort", "update"}
 FUNCTIONS = {"at", "copyto", "fill_diagonal", "put", "shuffle"}
+BUILT_IN = vars(builtins) | {integers.NAME: integers.widely}
 
 
 @dataclass
@@ -77,7 +80,11 @@ def _statement(node: ast.stmt) -> Statement:
 @lru_cache(maxsize=256)
 def _statements(cell: str) -> list[Statement]:
     found: list[ast.stmt] = []
-    for node in ast.parse(cell).body:
+    try:
+        tree = integers.parse(cell, "<page>")
+    except SyntaxError:  # an unfinished answer, in another editor of the same exercise
+        return []
+    for node in tree.body:
         # One of its names may need a library that another does not.
         if isinstance(node, ast.ImportFrom):
             parts = [ast.ImportFrom(node.module, [alias], 0) for alias in node.names]
@@ -92,7 +99,7 @@ class Imports(dict[str, Any]):
     function which mentions SciPy can still be defined."""
 
     def __init__(self) -> None:
-        super().__init__(vars(builtins))
+        super().__init__(BUILT_IN)
         self.waiting: dict[str, CodeType] = {}
 
     def __missing__(self, name: str) -> Any:
@@ -104,7 +111,7 @@ class PageNames(dict[str, Any]):
     """An answer's `__builtins__`: Python's own names, and then the page's."""
 
     def __init__(self, cells: list[str]) -> None:
-        super().__init__(vars(builtins))
+        super().__init__(BUILT_IN)
         self.cells = cells
 
     def __missing__(self, name: str) -> Any:

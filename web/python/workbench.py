@@ -10,6 +10,9 @@ import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
+
+import integers
 from mathofml.exercises import Report, check
 from page_names import PageNames
 
@@ -60,10 +63,28 @@ def libraries_wanted() -> Iterator[list[str]]:
         sys.meta_path.remove(refusal)
 
 
+@contextlib.contextmanager
+def undone() -> Iterator[None]:
+    """Keep a slip such as `np.zeros = np.zeros(3)` from the attempts that follow."""
+    shared = "math", "mathofml", "numpy"
+    modules = [m for name, m in sys.modules.items() if name.split(".")[0] in shared]
+    before = [vars(module).copy() for module in modules]
+    with np.printoptions(), np.errstate():
+        try:
+            yield
+        finally:
+            for module, names in zip(modules, before):
+                vars(module).update(names)
+
+
+def no_input(prompt: object = "") -> str:
+    raise OSError("input() does not work in the page. Put the value in the code.")
+
+
 def run(code: str, names: dict[str, Any], checking: bool) -> None:
     """As a notebook does, show the value of a last line that has one."""
     linecache.cache[FILE] = len(code), None, code.splitlines(keepends=True), FILE
-    tree = ast.parse(code, FILE)
+    tree = integers.parse(code, FILE)
     last = tree.body[-1] if tree.body else None
     if not isinstance(last, ast.Expr):
         exec(compile(tree, FILE, "exec"), names)
@@ -81,6 +102,8 @@ def explain(error: BaseException) -> str:
     ]
     lines = [f"Line {frame.lineno}: {frame.line}\n" for frame in frames[-4:]]
     message = "".join(traceback.format_exception_only(error))[:2000]
+    if isinstance(error, SyntaxError) and (error.text or "").lstrip()[:1] in {"%", "!"}:
+        message += "The page runs plain Python, without a notebook's % and ! commands."
     return "".join([*lines, message.replace(f'  File "{FILE}", line', "Line")]).strip()
 
 
@@ -94,7 +117,7 @@ def reports(request: dict[str, Any], say: Say) -> list[dict[str, str]]:
         return checked[label][1]
 
     page = PageNames(request["cells"])
-    page["check"] = own_check
+    page.update(check=own_check, input=no_input, exit=sys.exit, quit=sys.exit)
     names = {"__name__": "__main__", "__builtins__": page}
     run(request["code"].translate(INVISIBLE), names, bool(request["checks"]))
     found = []
@@ -120,7 +143,8 @@ def attempt(request: str, say: Say) -> str:
         libraries_wanted() as wanted,
     ):
         try:
-            result["reports"] = reports(json.loads(request), say)
+            with undone():
+                result["reports"] = reports(json.loads(request), say)
         except BaseException as error:
             result["error"] = explain(error)
     statuses = [report["status"] for report in result.get("reports", [])]

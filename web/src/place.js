@@ -14,10 +14,13 @@ function inView() {
     .filter(({box}) => box.height && box.bottom > 0 && box.top < innerHeight);
 }
 
-function remember() {
+function snapshot() {
   const seen = inView().map(({block, index, box}) => ({index, words: words(block), top: box.top}));
-  const open = folds().map(fold => fold.open);
-  sessionStorage.setItem(stored(), JSON.stringify({seen: scrollY ? seen : [], open}));
+  return {seen: scrollY ? seen : [], open: folds().map(fold => fold.open)};
+}
+
+function remember() {
+  sessionStorage.setItem(stored(), JSON.stringify(snapshot()));
   history.scrollRestoration = "manual"; // the browser's count of pixels would be wrong
 }
 
@@ -69,6 +72,11 @@ export function keepThePlace(finish) {
   const place = returning && JSON.parse(sessionStorage.getItem(stored())), linked = target();
   settle(place ? recall(place) : linked && (() => linked.scrollIntoView()), finish);
   addEventListener("hashchange", target);
+  // Back within a page would go to the anchor in the address, however far the reader had read.
+  addEventListener("click", event => {
+    if (event.target.closest("a")?.pathname === location.pathname) history.replaceState(snapshot(), "");
+  }, {capture: true});
+  addEventListener("popstate", ({state}) => state && requestAnimationFrame(recall({...state, open: []})));
   addEventListener("pagehide", remember);
   addEventListener("pageshow", event => {
     if (!event.persisted) return;

@@ -20,11 +20,7 @@ async function excerpt(link) {
       tag.setAttribute(name, new URL(tag.getAttribute(name), link.href));
     }
   }
-  for (const formula of content.querySelectorAll(".math")) {
-    const typeset = await loadData("_static/typeset.js"), tex = formula.lastChild;
-    const holder = typeset(tex.data.trim().slice(2, -2), make("span"), formula.localName === "div");
-    tex.replaceWith(holder.firstChild);
-  }
+  if (content.querySelector(".math")) (await loadData("_static/typeset.js"))(content);
   return content;
 }
 

@@ -9,9 +9,9 @@ const parts = JSON.parse(document.currentScript.dataset.parts);
 const input = document.querySelector("article input[name=q]");
 const [status, list, more] = ["status", "results", "more"].map(id => document.getElementById(`search-${id}`));
 
-function render(pieces, query, typeset) {
+function render(pieces, query) {
   return pieces.map(piece => {
-    if (piece.match(FORMULA)) return typeset(piece.slice(2, -2), make("span", {className: "math"}));
+    if (piece.match(FORMULA)) return make("span", {className: "math"}, piece);
     return words(piece).some(word => query.includes(word)) ? make("mark", {}, piece) : piece;
   });
 }
@@ -24,14 +24,14 @@ function quotation({kind, text}, query) {
   return [...start ? ["… "] : [], ...pieces.slice(start, end), ...end < pieces.length ? [" …"] : []];
 }
 
-function item({passage, entry}, query, typeset) {
+function item({passage, entry}, query) {
   const name = (entry ?? (passage.title ? null : passage.entries[0]))?.name ?? passage.title;
   const heading = [passage.number, name].filter(Boolean).join(" ") || passage.text.split(/[.,]/)[0];
   const href = new URL(`${passage.page}#${(entry ?? passage).anchor}`, ROOT);
   return make("li", {},
-    make("a", {href}, ...render(heading.match(PIECE) ?? [], [], typeset)),
-    make("p", {className: "where"}, ...render(passage.where.match(PIECE), [], typeset)),
-    make("p", {className: "context"}, ...render(quotation(passage, query), query, typeset)),
+    make("a", {href}, ...render(heading.match(PIECE) ?? [], [])),
+    make("p", {className: "where"}, ...render(passage.where.match(PIECE), [])),
+    make("p", {className: "context"}, ...render(quotation(passage, query), query)),
   );
 }
 
@@ -40,7 +40,11 @@ function search(passages, typeset) {
   const {query, results} = rank(passages, text.length > LONGEST ? "" : text);
   more.onclick = () => {
     const next = results.slice(list.children.length, list.children.length + AT_ONCE);
-    list.append(...next.map(result => item(result, query, typeset)));
+    for (const added of next.map(result => item(result, query))) {
+      added.normalize();
+      typeset(added);
+      list.append(added);
+    }
     more.hidden = list.children.length === results.length;
   };
   list.replaceChildren();

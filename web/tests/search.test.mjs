@@ -44,6 +44,12 @@ test("statements and index entries come before headings, and those before prose"
   assert.deepEqual(found("§1.1"), ["heading"]);
 });
 
+test("a word that the book lacks is read as initials, a beginning or a slip", () => {
+  for (const query of ["KTAW", "kernel tri", "kernal trick"]) {
+    assert(found(query).includes("lemma"), query);
+  }
+});
+
 test("any query has an answer, which spaces around it do not change", () => {
   const piece = fc.oneof(fc.constantFrom("kernel", "1.1", "(", "Lemma", " "), fc.string({unit: "binary"}));
   fc.assert(fc.property(fc.array(piece), pieces => {

@@ -64,6 +64,14 @@ export function exercise(block, {checks, stub, cells, notebook}) {
       : "";
   }
 
+  // What the reader has written in the earlier editors of this exercise.
+  function codeAbove() {
+    const names = Object.keys(editors()), exerciseOf = other => editors()[other]?.exercise;
+    return names.slice(0, names.indexOf(name))
+      .filter(other => exerciseOf(other) === exerciseOf(name))
+      .map(other => (unsaved.get(other) ?? load(other))?.code ?? "");
+  }
+
   async function attempt(checking) {
     if (running) return;
     running = new AbortController();
@@ -73,7 +81,7 @@ export function exercise(block, {checks, stub, cells, notebook}) {
     const request = {code: shown, checks: checking ? checks : []};
     const listeners = {signal: running.signal, onstep: step => say(STEPS[step]), onoutput: text => output.append(text)};
     const result = await loadData(`${meta("companions")}/cells.js`).then(
-      page => runPython({...request, cells: page.slice(0, cells)}, listeners),
+      page => runPython({...request, cells: [...page.slice(0, cells), ...codeAbove()]}, listeners),
       () => ({obstacle: "The page's code could not be loaded. Try again when you are online."}),
     );
     running = null;
@@ -88,6 +96,7 @@ export function exercise(block, {checks, stub, cells, notebook}) {
   }
 
   function reset() {
+    running?.abort();
     change({...displace(current(), stub), passed: ""});
     output.replaceChildren();
     report.replaceChildren();

@@ -14,14 +14,17 @@ function notebookOffer(links, code) {
     copy.textContent = "Copied";
   });
   const ways = links.flatMap(([text, href], index) => [index ? " or " : ": ", make("a", {href}, text)]);
-  const offer = make("p", {}, "You can work in the page's notebook", ...ways, ". ");
+  const offer = make("p", {}, "Or work in the page's notebook", ...ways, ". ");
   if (navigator.clipboard) offer.append(copy); // which a site without HTTPS lacks
   nameNotebooks(offer);
   return [offer, make("pre", {className: "to-copy"}, code)];
 }
 
 export function describe({reports = [], error, missing, obstacle, elsewhere}, request, links) {
-  if (missing) obstacle = `This code needs ${missing}, but only NumPy runs in the page.`;
+  if (missing) {
+    obstacle = `This code needs ${missing}, but only NumPy runs in the page.`
+      + " Take out the lines that use it, and the rest can run here.";
+  }
   if (obstacle) {
     return [make("p", {}, obstacle), ...missing || elsewhere ? notebookOffer(links, request.code) : []];
   }

@@ -75,20 +75,35 @@ function judge(passage, typed, query) {
   return {score: (WEIGHT[kind] ?? 1) * (1 + 30 * together + 25 * hits / (hits + 1 + body.length / 200))};
 }
 
-// A word that the book lacks may be the start of one that it has, or two run together.
-function completed(passages, word) {
-  if (word.length < 4 || passages.some(({all}) => all.has(word))) return word;
+function commonest(candidates) {
   const counts = new Map();
-  for (const {all} of passages) {
-    for (const other of all) if (other.startsWith(word)) counts.set(other, (counts.get(other) ?? 0) + 1);
-  }
-  return [...counts].reduce((best, next) => next[1] > best[1] ? next : best, [word, 0])[0];
+  for (const candidate of candidates) counts.set(candidate, (counts.get(candidate) ?? 0) + 1);
+  return [...counts].reduce((best, next) => next[1] > best[1] ? next : best, ["", 0])[0];
+}
+
+function oneSlipApart(a, b) {
+  let same = 0;
+  while (same < a.length && a[same] === b[same]) same++;
+  return [[1, 1], [0, 1], [1, 0]].some(([i, j]) => a.slice(same + i) === b.slice(same + j));
+}
+
+// A word that the book lacks may be initials, the start of a word, or a slip.
+function meant(passages, word, alone) {
+  if (passages.some(({all}) => all.has(word))) return [word];
+  const names = passages.flatMap(({own, entries}) => [own, ...entries.map(entry => entry.words)]);
+  const like = test => commonest(passages.flatMap(({all}) => [...all].filter(test)));
+  const spelled = names.filter(name => name.length > 2 && name.map(part => part[0]).join("") === word);
+  return (commonest(spelled.map(name => name.join(" ")))
+    || (word.length > (alone ? 3 : 2) && like(other => other.startsWith(word)))
+    || (word.length > 5 && like(other => oneSlipApart(word, other)))
+    || word).split(" ");
 }
 
 // The words that were sought, and the results as {passage, entry}, best first.
 export function rank(passages, text) {
   const typed = text.normalize("NFKC").trim().toLowerCase().replace(/^["“]|["”]$|\(\)$/g, "");
-  const number = typed.match(NUMBER), query = words(typed).map(word => completed(passages, word));
+  const number = typed.match(NUMBER), given = words(typed);
+  const query = given.flatMap(word => meant(passages, word, given.length === 1));
   const results = passages.map(passage => {
     const score = number ? byNumber(passage, number) : 0;
     const asWords = !score && query.length && !number?.[2].includes(".");
