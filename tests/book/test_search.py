@@ -44,7 +44,9 @@ def test_a_name_or_a_number_leads_to_its_statement(visit, from_disk):
     wanted |= FIRST
     with visit("search.html?q=Catoni", from_disk=from_disk) as tab:
         expect(tab.locator("#search-results a").first).to_contain_text("Catoni")
-        expect(tab.locator("#search-results .context .katex").first).to_be_visible()
+        expect(
+            tab.locator("#search-results .context .katex-base").first
+        ).to_be_visible()
         assert {query: links(tab, query)[0] for query in wanted} == wanted
 
 

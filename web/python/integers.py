@@ -29,7 +29,7 @@ def widely(operation: str, left: Any, right: Any) -> Any:
     result = getattr(operator, operation)(*wide)
     if not isinstance(result, ARRAYS):  # such as a list, repeated
         return result
-    small = result.dtype == np.int64 and np.all(abs(result) < SMALL)
+    small = result.dtype == np.int64 and np.all(np.abs(result) < SMALL)
     return result.astype(np.intp) if small else result
 
 
