@@ -83,6 +83,10 @@ def _passage(kind: str, tag: Tag, heading: Tag | None, anchor: Any) -> dict[str,
 
 def passages(page: BeautifulSoup) -> Iterator[dict[str, Any]]:
     """The page in parts. This empties `page`."""
+    for tag in page.select("details.hide, .cell_output .output"):  # they quote badly
+        tag.extract()
+    for tag in page.select("dt"):
+        tag.append(" ")
     for tag in page.select("div.math[id]:has(.eqno)"):
         number = tag.select(".eqno")[0].extract().text
         text = rf"\({words(tag)[2:-2]}\)"

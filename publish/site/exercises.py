@@ -74,7 +74,7 @@ def add_editors(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 def _elsewhere(stub: Stub, links: dict[str, str]) -> nodes.paragraph:
     text = f"This exercise needs {stub.needs}, which does not run in the page."
-    note = nodes.paragraph("", f"{text} Do it in the page's notebook")
+    note = nodes.paragraph("", f"{text} Do it in a notebook")
     note["classes"] += ["site-only", "needs-notebook"]
     for place, (words, url) in enumerate(links.items()):
         note += nodes.Text(" or " if place else ": ")

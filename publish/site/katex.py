@@ -27,7 +27,7 @@ def _server() -> "subprocess.Popen[str]":
     process = subprocess.Popen(
         command, stdin=pipe, stdout=pipe, encoding="utf-8", bufsize=1
     )
-    atexit.register(process.kill)
+    atexit.register(process.communicate)  # which closes its input, and so ends it
     return process
 
 

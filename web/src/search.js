@@ -26,7 +26,7 @@ function quotation({kind, text}, query) {
 
 function item({passage, entry}, query) {
   const name = (entry ?? (passage.title ? null : passage.entries[0]))?.name ?? passage.title;
-  const heading = [passage.number, name].filter(Boolean).join(" ") || passage.text.split(/[.,]/)[0];
+  const heading = [passage.number, name].filter(Boolean).join(" ") || `${passage.text.split(" ", 8).join(" ")} …`;
   const href = new URL(`${passage.page}#${(entry ?? passage).anchor}`, ROOT);
   return make("li", {},
     make("a", {href}, ...render(heading.match(PIECE) ?? [], [])),
