@@ -184,8 +184,8 @@ def test_a_reader_in_jupyterlab(site, browser, tiny, lab):
         tab.locator(".jp-DirListing-item", has_text="downloaded").dblclick()
         # JupyterLab renders the cells in turn, and cannot go to one before then.
         kinds = [cell.cell_type for cell in nbformat.read(solved, 4).cells]
-        rendered = tab.locator(".jp-NotebookPanel:visible .jp-RenderedMarkdown")
-        expect(rendered).to_have_count(kinds.count("markdown"), timeout=120_000)
+        both = kinds.count("markdown") + 1  # the other notebook is still open
+        expect(tab.locator(".jp-RenderedMarkdown")).to_have_count(both)
         tab.locator("a[href='#solved-fig-gaussian-intervals']").first.click()
         expect(tab.get_by_title("Notebook not trusted")).to_be_visible()
         figure = tab.locator(".jp-RenderedImage img").first
