@@ -40,6 +40,7 @@ const found = query => rank(BOOK, query).results.map(({passage}) => passage.anch
 test("statements and index entries come before headings, and those before prose", () => {
   assert.deepEqual(found("kernel trick").slice(2), ["heading", "prose"]);
   assert.deepEqual(found("PAC"), []);
+  assert.deepEqual(found("null space"), ["space"]);
   assert.deepEqual(found("Theorem 1.1"), ["lemma"]);
   assert.deepEqual(found("§1.1"), ["heading"]);
 });

@@ -88,8 +88,9 @@ function oneSlipApart(a, b) {
 }
 
 // A word that the book lacks may be initials, the start of a word, or a slip.
-function meant(passages, word, alone) {
-  if (passages.some(({all}) => all.has(word))) return [word];
+function meant(passages, word, next, alone) {
+  // With the next it may also be one word, which `spells` finds as it is.
+  if (passages.some(({all}) => all.has(word) || all.has(word + next))) return [word];
   const names = passages.flatMap(({own, entries}) => [own, ...entries.map(entry => entry.words)]);
   const like = test => commonest(passages.flatMap(({all}) => [...all].filter(test)));
   const spelled = names.filter(name => name.length > 2 && name.map(part => part[0]).join("") === word);
@@ -103,7 +104,7 @@ function meant(passages, word, alone) {
 export function rank(passages, text) {
   const typed = text.normalize("NFKC").trim().toLowerCase().replace(/^["“]|["”]$|\(\)$/g, "");
   const number = typed.match(NUMBER), given = words(typed);
-  const query = given.flatMap(word => meant(passages, word, given.length === 1));
+  const query = given.flatMap((word, at) => meant(passages, word, given[at + 1] ?? "", given.length === 1));
   const results = passages.map(passage => {
     const score = number ? byNumber(passage, number) : 0;
     const asWords = !score && query.length && !number?.[2].includes(".");
